@@ -1,6 +1,7 @@
 """The frame around the pages. It only assembles."""
 
 from collections.abc import Mapping
+from typing import cast
 
 import panel as pn
 import panel_material_ui as pmui
@@ -9,6 +10,7 @@ from panel.util import edit_readonly
 
 from koopscope_dashboard import links
 from koopscope_dashboard.pages import PAGES
+from koopscope_dashboard.pages.base import Page
 from koopscope_dashboard.pages.deck import Deck
 from koopscope_dashboard.sidebar import Sidebar
 from koopscope_dashboard.store import Store
@@ -33,8 +35,8 @@ TABS = {
 class App:
     def __init__(self, query: Mapping[str, str]) -> None:
         first = query["page"] if query.get("page") in PAGES else next(iter(PAGES))
-        self.store = store = Store(dark=query.get("theme") == "dark", offers_preset=PAGES[first].offers_preset)
-        self.link_problem = Text("problem", links.open_query(store, query, PAGES[first].default_source()))
+        self.store = store = Store(dark=query.get("theme") == "dark", offers_preset=PAGES[first].kind.offers_preset)
+        self.link_problem = Text("problem", links.open_query(store, query, PAGES[first].kind))
         self.sidebar = Sidebar(store)
         self.pages = Deck(PAGES, store, first, on_switch=self._switched, sx=TABS, margin=(0, 30))
         self.problem, self.status = Text("problem"), Text("status", align="center", margin=(0, 12))
@@ -74,11 +76,22 @@ class App:
         )
         store.activity.param.watch(lambda *_: self._show_activity(), ["progress", "problem"])
         self._show_activity()
+        self._followed: set[str] = set()
+        self.pages.on_shown.append(lambda _: self._follow_page())
+        self._follow_page()
+
+    def _follow_page(self) -> None:
+        page = cast(Page, self.pages.card)
+        self.sidebar.serve(page.uses, page.controls)
+        if self.pages.current not in self._followed:
+            self._followed.add(self.pages.current)
+            options = self.store.options(page.options_kind)
+            options.on_change(self._update_address, *options.param)
 
     def _switched(self, key: str) -> None:
-        page, store = PAGES[key], self.store
+        page, store = PAGES[key].kind, self.store
         store.param.update(offers_preset=page.offers_preset, as_published=store.as_published and page.offers_preset)
-        if not store.source_was_picked and not page.suits(store):
+        if "source" in page.uses and not store.source_was_picked and not page.suits(store):
             store.open(page.default_source())
         self._update_address(key)
 

@@ -37,9 +37,11 @@ class Ladder(Control):
     panel-material-ui's DiscreteSlider can mistake a value for an index when moved quickly, and lose the move.
     """
 
-    def __init__(self, label: str, rungs: Sequence[Any], on_change: Callable[[Any], object]) -> None:
+    def __init__(self, label: str, rungs: Sequence[Any], on_change: Callable[[Any], object], doc: str = "") -> None:
         self.label, self.rungs = label, list(rungs)
-        slider = pmui.IntSlider(label=label, end=len(rungs) - 1, tooltips=False, show_value=False, **SLIDER)
+        slider = pmui.IntSlider(
+            label=label, end=len(rungs) - 1, tooltips=False, show_value=False, description=doc, **SLIDER
+        )
         super().__init__(slider, lambda index: on_change(self.rungs[min(index, len(self.rungs) - 1)]))
 
     def show(self, value: Any, **options: Any) -> None:
@@ -77,15 +79,20 @@ class SettingsForm:
 
 
 def control_for(name: str, parameter: param.Parameter, on_change: Callable[[Any], object]) -> Control:
-    label = name.replace("_", " ").capitalize() if len(name) > 1 else name
+    label, doc = str(parameter.label) if len(name) > 1 else name, parameter.doc or ""
     if isinstance(parameter, param.Selector):
-        options = {option.capitalize(): option for option in parameter.objects}
-        select = pmui.Select(label=label, options=options, description=parameter.doc, size="small", **FIT)
-        return Control(select, on_change)
-    if isinstance(parameter, param.Integer):
-        return Ladder(label, RANKS if parameter.allow_None else WINDOWS, on_change)
+        if all(isinstance(option, int | float) for option in parameter.objects):
+            return Ladder(label, list(parameter.objects), on_change, doc)
+        options = parameter.names or {option.capitalize(): option for option in parameter.objects}
+        return Control(pmui.Select(label=label, options=dict(options), description=doc, size="small", **FIT), on_change)
+    if isinstance(parameter, param.Boolean):
+        return Control(pmui.Switch(label=label, description=doc, size="small", **FIT), on_change)
+    if isinstance(parameter, param.String):
+        return Control(pmui.TextInput(label=label, description=doc, size="small", **FIT), on_change)
     low, high = parameter.get_soft_bounds()
-    slider = pmui.FloatSlider(
-        label=label, start=low, end=high, step=parameter.step, description=parameter.doc, **SLIDER
-    )
+    if isinstance(parameter, param.Integer):
+        if high is None or parameter.allow_None:
+            return Ladder(label, RANKS if parameter.allow_None else WINDOWS, on_change, doc)
+        return Control(pmui.IntSlider(label=label, start=low, end=high, description=doc, **SLIDER), on_change)
+    slider = pmui.FloatSlider(label=label, start=low, end=high, step=parameter.step, description=doc, **SLIDER)
     return Control(slider, lambda value: on_change(round(value, 10)))

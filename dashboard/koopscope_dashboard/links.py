@@ -9,6 +9,8 @@ from koopscope.dictionaries import DICTIONARIES
 from koopscope.records import RECORDS
 from koopscope.settings import Settings
 from koopscope.systems import SYSTEMS
+from koopscope_dashboard.pages import PAGES
+from koopscope_dashboard.pages.base import Page
 from koopscope_dashboard.recipes import exposed, kind_of, parse, require_source, values_of
 from koopscope_dashboard.store import LARGEST_SIZE, Store
 
@@ -25,12 +27,16 @@ def query_of(store: Store, page: str) -> str:
         entries |= {"dictionary": kind_of(store.dictionary)} | _changed(store.dictionary)
     if store.as_published:
         entries["preset"] = "paper"
+    options = store.options(PAGES[page].kind.options_kind)
+    entries |= {
+        f"view.{name}": value for name, value in options.param.values(onlychanged=True).items() if name != "name"
+    }
     return urlencode(entries | ({"theme": "dark"} if store.dark else {}))
 
 
-def open_query(store: Store, query: Mapping[str, str], default_source: str) -> str:
+def open_query(store: Store, query: Mapping[str, str], page: type[Page]) -> str:
     """Open what the link describes, and return what was wrong with it. The good entries still apply."""
-    problems = []
+    problems, default_source = [], page.default_source()
     choices: dict[str, Any] = {}
 
     def attempt(name: str, read: Any, fallback: Any = None) -> Any:
@@ -61,6 +67,9 @@ def open_query(store: Store, query: Mapping[str, str], default_source: str) -> s
     if dictionary := attempt("dictionary", _dictionary):
         choices["dictionary"] = settings(dictionary)
     optional = {name: number(name) for name in ("tolerance", "count", "seed")} | {"years": attempt("years", _years)}
+    options = store.options(page.options_kind)
+    for name in set(options.param) - {"name"}:
+        attempt(f"view.{name}", lambda text, n=name: setattr(options, n, parse(n, options.param[n], text)))
     store.source_was_picked = source != default_source
     store.open(source, **choices, **{name: value for name, value in optional.items() if value is not None})
     return " ".join(problems)

@@ -56,8 +56,14 @@ def values_of(settings: Settings) -> Values:
 
 def parse(name: str, parameter: param.Parameter, text: str) -> Any:
     """A typed value for `parameter`. Its bounds are checked when the value is set."""
+    if isinstance(parameter, param.Selector | param.Boolean):
+        allowed = [True, False] if isinstance(parameter, param.Boolean) else parameter.objects
+        choices = {str(choice).lower(): choice for choice in allowed}
+        if text.lower() not in choices:
+            raise ks.DataError(f"{name} must be one of {', '.join(choices)}, not {text!r}.")
+        return choices[text.lower()]
     if not isinstance(parameter, param.Number):
-        return text.lower()
+        return text
     if parameter.allow_None and text.lower() in ("", "none", "all"):
         return None
     whole = isinstance(parameter, param.Integer)

@@ -1,7 +1,7 @@
 """The sidebar, where the source, the dictionary, N, M and ε are chosen for every page."""
 
+from collections.abc import Collection
 from functools import partial
-from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
@@ -11,6 +11,7 @@ from koopscope.dictionaries import DICTIONARIES, Delays
 from koopscope.records import RECORDS
 from koopscope.systems import SYSTEMS
 from koopscope_dashboard.controls import FIT, SLIDER, Control, Ladder, SettingsForm
+from koopscope_dashboard.options import folded
 from koopscope_dashboard.recipes import kind_of
 from koopscope_dashboard.store import Store
 from koopscope_dashboard.text import Text
@@ -45,24 +46,25 @@ class Sidebar:
         self.reset = pmui.Button(label="Use the suggested dictionary", variant="text", size="small", **FIT)
         self.reset.on_click(lambda _: setattr(store, "dictionary", store.suggested))
         self.credit = Text("small", margin=(10, 14))
-        self.system_card = _folded("System parameters", self.system_form.view, self.seed.widget)
-        self.dictionary_card = _folded("Dictionary options", self.dictionary_form.view)
+        self.system_card = folded("System parameters", self.system_form.view, self.seed.widget, margin=(4, 14))
+        self.dictionary_card = folded("Dictionary options", self.dictionary_form.view, margin=(4, 14))
+        parts = {
+            "source": [self.source.widget, self.system_card],
+            "count": [self.count.widget, self.years.widget],
+            "dictionary": [
+                pmui.Divider(**FIT),
+                self.kind.widget,
+                self.size.widget,
+                self.dictionary_card,
+                self.reset,
+                self.preset.widget,
+            ],
+            "tolerance": [pmui.Divider(**FIT), self.tolerance.widget],
+        }
+        self._groups = {name: pn.Column(*part, sizing_mode="stretch_width", margin=0) for name, part in parts.items()}
+        self._own = pn.Column(sizing_mode="stretch_width", margin=0)
         self.view = pn.Column(
-            self.source.widget,
-            self.system_card,
-            self.count.widget,
-            self.years.widget,
-            pmui.Divider(**FIT),
-            self.kind.widget,
-            self.size.widget,
-            self.dictionary_card,
-            self.reset,
-            self.preset.widget,
-            pmui.Divider(**FIT),
-            self.tolerance.widget,
-            self.credit,
-            sizing_mode="stretch_width",
-            margin=(14, 0),
+            *self._groups.values(), self._own, self.credit, sizing_mode="stretch_width", margin=(14, 0)
         )
         watched = [
             "source",
@@ -77,6 +79,16 @@ class Sidebar:
         ]
         store.param.watch(lambda *_: self._show(), watched)
         self._show()
+
+    def serve(self, uses: Collection[str], own: pn.viewable.Viewable | None) -> None:
+        """Show only the parts that the present page uses, and below them its own controls."""
+        for name, group in self._groups.items():
+            group.visible = name in uses
+        self.credit.visible = "source" in uses
+        if own is not None and own not in self._own.objects:
+            self._own.append(own)
+        for controls in self._own.objects:
+            controls.visible = controls is own
 
     def _pick(self, source: str) -> None:
         self.store.source_was_picked = True
@@ -122,15 +134,3 @@ class Sidebar:
         self._last_opened, self.dictionary_card.collapsed = data, not self.store.is_gridded
         within_record = [*(count for count in COUNTS if count < len(data)), len(data)]
         self.size.rungs, self.count.rungs = SIZES, COUNTS if self.store.system else within_record
-
-
-def _folded(title: str, *widgets: Any) -> pmui.Details:
-    return pmui.Details(
-        *widgets,
-        title=title,
-        collapsed=True,
-        sizing_mode="stretch_width",
-        margin=(4, 14),
-        scrollable_height=None,
-        sx={"& div:has(> button[aria-label^='expand f'])": {"display": "none"}},  # it is already whole
-    )

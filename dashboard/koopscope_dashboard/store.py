@@ -1,7 +1,7 @@
 """One visitor's choices. Pages watch `recipe` and `tolerance`; the sidebar and the URL edit the rest."""
 
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import pandas as pd
 import param
@@ -14,7 +14,10 @@ from koopscope.settings import Settings
 from koopscope.systems import SYSTEMS
 from koopscope_dashboard import analyses
 from koopscope_dashboard.jobs import Activity, Job, Work
+from koopscope_dashboard.options import Options
 from koopscope_dashboard.recipes import DEFAULT_COUNT, SOURCES, Recipe, Source, kind_of, values_of
+
+Chosen = TypeVar("Chosen", bound=Options)
 
 LARGEST_SIZE = 2_000
 LARGEST_COUNT = 1_000_000
@@ -41,6 +44,13 @@ class Store(param.Parameterized):
         self.activity = Activity()
         self.suggested: Dictionary | None = None
         self._opening = Job(self.activity)
+        self._options: dict[type[Options], Options] = {}
+
+    def options(self, kind: type[Chosen]) -> Chosen:
+        """This visitor's settings of one page."""
+        if kind not in self._options:
+            self._options[kind] = kind()
+        return cast(Chosen, self._options[kind])
 
     @property
     def is_gridded(self) -> bool:

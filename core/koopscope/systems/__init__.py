@@ -6,6 +6,7 @@ from koopscope.systems.duffing import Duffing
 from koopscope.systems.lorenz import Lorenz
 from koopscope.systems.pendulum import Pendulum
 from koopscope.systems.rossler import Rossler
+from koopscope.systems.torus import Torus
 
 SYSTEMS: dict[str, type[System]] = {
     "duffing": Duffing,
@@ -14,6 +15,7 @@ SYSTEMS: dict[str, type[System]] = {
     "rossler": Rossler,
     "rotation": Rotation,
     "doubling": Doubling,
+    "torus": Torus,
 }
 
-__all__ = ["SYSTEMS", "Doubling", "Duffing", "Flow", "Lorenz", "Pendulum", "Rossler", "Rotation", "System"]
+__all__ = ["SYSTEMS", "Doubling", "Duffing", "Flow", "Lorenz", "Pendulum", "Rossler", "Rotation", "System", "Torus"]

@@ -1,7 +1,29 @@
-"""The pages. A new one is one module here and one line in `PAGES`."""
+"""The pages. A new one is one module here and one line in `PAGES`; it is imported when first shown."""
 
-from koopscope_dashboard.pages.base import Page
-from koopscope_dashboard.pages.modes import ModesPage
-from koopscope_dashboard.pages.spectrum import SpectrumPage
+import pkgutil
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-PAGES: dict[str, type[Page]] = {"spectrum": SpectrumPage, "modes": ModesPage}
+if TYPE_CHECKING:
+    from koopscope_dashboard.pages.base import Page
+
+
+class Entry(NamedTuple):
+    title: str
+    address: str
+
+    @property
+    def kind(self) -> type["Page"]:
+        return pkgutil.resolve_name(f"{__name__}.{self.address}")
+
+    def __call__(self, store: Any) -> "Page":
+        return self.kind(store)
+
+
+PAGES = {
+    "spectrum": Entry("Spectrum", "spectrum:SpectrumPage"),
+    "modes": Entry("Modes", "modes:ModesPage"),
+    "forecast": Entry("Forecast", "forecast:ForecastPage"),
+    "spectral-type": Entry("Spectral type", "spectral_type:SpectralTypePage"),
+    "stability": Entry("Stability", "stability:StabilityPage"),
+    "limits": Entry("Limits", "limits:LimitsPage"),
+}

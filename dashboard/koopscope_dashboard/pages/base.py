@@ -3,9 +3,13 @@
 from typing import ClassVar
 
 import panel as pn
+import panel_material_ui as pmui
+import xarray as xr
 
 from koopscope_dashboard.jobs import Job
+from koopscope_dashboard.options import Options
 from koopscope_dashboard.pages.deck import Card
+from koopscope_dashboard.recipes import SOURCES
 from koopscope_dashboard.store import Store
 from koopscope_dashboard.text import Text
 
@@ -13,7 +17,10 @@ from koopscope_dashboard.text import Text
 class Page(Card):
     """A page follows the store while it is shown, and keeps its last good picture when work fails."""
 
+    options_kind: ClassVar[type[Options]] = Options
+    uses: ClassVar[tuple[str, ...]] = ("source", "count", "dictionary", "tolerance")  # parts of the sidebar
     offers_preset: ClassVar[bool] = False
+    controls: pn.viewable.Viewable | None = None  # the page's own part of the sidebar
 
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -30,10 +37,21 @@ class Page(Card):
 
     @staticmethod
     def suits(store: Store) -> bool:
+        """Whether the source fits this page. `store.opened` is None while it loads."""
         return True
 
     def rejudge(self) -> None:
         """Redraw for a new tolerance, from results already at hand."""
+
+    def result(self) -> xr.Dataset | None:
+        """The numbers on screen, for export; None until there are any."""
+        raise NotImplementedError
+
+    def script(self) -> str:
+        """A few lines of Python that set `result` to the same numbers.
+
+        They may use `ks`, `np` and, as far as the page uses them, `system`, `data`, `model` and `tolerance`.
+        """
         raise NotImplementedError
 
     def set_theme(self, dark: bool) -> None:
@@ -46,6 +64,24 @@ class Page(Card):
     def pause(self) -> None:
         for job in self._jobs:
             job.cancel()
+
+
+class Suggestion:
+    """One line on why another source would be better, and a button that opens it."""
+
+    def __init__(self, store: Store) -> None:
+        self.words, self._source = Text("notice"), store.source
+        self.button = pmui.Button(
+            size="small", variant="outlined", margin=(2, 0, 0, 12), on_click=lambda _: store.open(self._source)
+        )
+        self.view = pn.Row(self.words, self.button, sizing_mode="stretch_width", margin=0, visible=False)
+
+    def offer(self, reason: str, source: str, action: str = "") -> None:
+        self.words.say(reason)
+        self.button.label, self._source, self.view.visible = action or f"Open {SOURCES[source]}", source, True
+
+    def withdraw(self) -> None:
+        self.view.visible = False
 
 
 def columns(*parts: pn.viewable.Viewable) -> pn.FlexBox:

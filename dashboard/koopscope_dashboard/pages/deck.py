@@ -1,10 +1,12 @@
 """Tabs whose contents are built when first shown, and compute only while shown."""
 
 from collections.abc import Callable, Mapping
-from typing import Any, ClassVar
+from functools import partial
+from typing import Any, ClassVar, Protocol
 
 import panel as pn
 import panel_material_ui as pmui
+import param
 
 
 class Card:
@@ -24,10 +26,19 @@ class Card:
         raise NotImplementedError
 
 
+class Tab(Protocol):
+    """A `Card` subclass, or anything else that has a title and makes a card."""
+
+    @property
+    def title(self) -> str: ...
+
+    def __call__(self, context: Any, /) -> Card: ...
+
+
 class Deck:
     def __init__(
         self,
-        kinds: Mapping[str, type[Card]],
+        kinds: Mapping[str, Tab],
         context: Any,
         first: str,
         on_switch: Callable[[str], None] | None = None,
@@ -35,6 +46,7 @@ class Deck:
     ) -> None:
         self._kinds, self._context, self._on_switch = kinds, context, on_switch
         self.cards: dict[str, Card] = {}
+        self.on_shown: list[Callable[[str], object]] = []
         self.current = first
         self.view = pn.Column(sizing_mode="stretch_width", margin=0)
         self.menu = pmui.TabMenu(
@@ -47,7 +59,7 @@ class Deck:
     def card(self) -> Card:
         return self.cards[self.current]
 
-    def offer(self, kinds: Mapping[str, type[Card]]) -> None:
+    def offer(self, kinds: Mapping[str, Tab]) -> None:
         """Change which tabs there are."""
         if list(kinds) != list(self._kinds):
             self._kinds = kinds
@@ -68,6 +80,13 @@ class Deck:
         if self._on_switch:
             self._on_switch(key)
         self._reveal()
+        for react in self.on_shown:
+            react(key)
+
+    def follow(self, options: param.Parameterized, name: str) -> None:
+        """Keep the open tab and the option `name` the same, whichever changes."""
+        self.on_shown.append(partial(setattr, options, name))
+        options.param.watch(lambda event: self.switch(event.new) if event.new in self._kinds else None, name)
 
     def _reveal(self) -> None:
         if self.current not in self.cards:

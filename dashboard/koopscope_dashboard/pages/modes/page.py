@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 import panel as pn
-import panel_material_ui as pmui
 from bokeh import events
 
 import koopscope as ks
@@ -14,7 +13,7 @@ from koopscope_dashboard import analyses
 from koopscope_dashboard.analyses import Analysis
 from koopscope_dashboard.island import Island
 from koopscope_dashboard.jobs import Work
-from koopscope_dashboard.pages.base import Page, columns, stretching
+from koopscope_dashboard.pages.base import Page, Suggestion, columns, stretching
 from koopscope_dashboard.pages.deck import Deck
 from koopscope_dashboard.pages.modes.hidden import Hidden
 from koopscope_dashboard.pages.modes.rebuild import Rebuild
@@ -27,7 +26,6 @@ from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.plots.mode_plane import ModePlane, judged_by, sorted_residuals
 from koopscope_dashboard.recipes import SOURCES, Recipe
 from koopscope_dashboard.store import Store
-from koopscope_dashboard.text import Text
 
 OBSERVED, SIMULATED = "sea-ice", "simulated-arctic"
 SECTIONS = {"rebuild": Rebuild, "hidden": Hidden}
@@ -35,7 +33,6 @@ SEA_ICE_SECTIONS = SECTIONS | {"seas": Seas, "decades": Decades, "reemergence": 
 
 
 class ModesPage(Page):
-    title = "Modes"
     offers_preset = True
 
     def __init__(self, store: Store) -> None:
@@ -49,12 +46,7 @@ class ModesPage(Page):
             Deck(SECTIONS, self, "rebuild", margin=(10, 0, 0, 0)),
         )
         self.plane.figure.on_event(events.Tap, lambda tap: self.pick_point(tap.x, tap.y))
-        self._offered = OBSERVED
-        self.notice = Text("notice")
-        self.offer = pmui.Button(
-            size="small", variant="outlined", margin=(2, 0, 0, 12), on_click=lambda _: store.open(self._offered)
-        )
-        self._notice_row = pn.Row(self.notice, self.offer, sizing_mode="stretch_width", margin=0, visible=False)
+        self.suggestion = Suggestion(store)
         charts = (
             Island(
                 pn.pane.Bokeh(self.plane.figure, sizing_mode="stretch_width", margin=0), sizing_mode="stretch_width"
@@ -71,7 +63,7 @@ class ModesPage(Page):
             sizing_mode="stretch_width",
             margin=0,
         )
-        self.view = pn.Column(self._notice_row, self._body, sizing_mode="stretch_width", margin=0)
+        self.view = pn.Column(self.suggestion.view, self._body, sizing_mode="stretch_width", margin=0)
 
     @staticmethod
     def default_source() -> str:
@@ -89,12 +81,8 @@ class ModesPage(Page):
         if self.suits(self.store):
             self._fitting.start(self._fit(self.store.recipe))
         else:
-            key = self.default_source()
-            self._suggest(
-                f"{SOURCES[self.store.source]} is not a field on a grid, so its modes have no maps.",
-                f"Open {SOURCES[key]}",
-                key,
-            )
+            reason = f"{SOURCES[self.store.source]} is not a field on a grid, so its modes have no maps."
+            self.suggestion.offer(reason, self.default_source())
 
     def pause(self) -> None:
         super().pause()
@@ -140,13 +128,13 @@ class ModesPage(Page):
         self.method.say(f"{model.description}. Larger marks have smaller residuals; click one for its map.")
         if analysis.recipe.source.key == SIMULATED:
             cost = "" if RECORDS[OBSERVED].at_hand() else f" {RECORDS[OBSERVED].first_use}"
-            self._suggest(
+            self.suggestion.offer(
                 f"This Arctic is simulated: only its coastlines are real. The observed record is one click away.{cost}",
-                "Use the observed record",
                 OBSERVED,
+                "Use the observed record",
             )
         else:
-            self._notice_row.visible = False
+            self.suggestion.withdraw()
         self.plane.show(pairs)
         self.residuals.show(sorted_residuals(everything))
         self.table.show(pairs, self._label)
@@ -166,10 +154,6 @@ class ModesPage(Page):
             pairs["group"].values != before["group"].item()
         )
         return int(pairs["mode"].values[distance.argmin()])
-
-    def _suggest(self, words: str, action: str, source: str) -> None:
-        self.notice.say(words)
-        self.offer.label, self._offered, self._notice_row.visible = action, source, True
 
 
 def _groups_sentence(findings: Findings) -> str:

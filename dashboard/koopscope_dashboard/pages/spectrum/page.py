@@ -30,8 +30,6 @@ SNAP = 7  # pixels within which a click means an eigenvalue
 
 
 class SpectrumPage(Page):
-    title = "Spectrum"
-
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.plane, self.table = Plane(store.dark), ModeTable(self.pick_mode)

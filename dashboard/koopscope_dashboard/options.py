@@ -1,0 +1,55 @@
+"""A page's own settings. Declared once, they get widgets, a place in the link, and can be set by a lesson."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import panel as pn
+import panel_material_ui as pmui
+import param
+
+from koopscope_dashboard.controls import Control, control_for
+
+
+class Options(param.Parameterized):
+    """Use bounded numbers, Booleans, short strings and Selectors, each with a `label` and a one-line `doc`.
+
+    A Selector of numbers becomes a slider over them. Anything else the visitor can change, such as a clicked
+    point or an open tab, belongs here too, so that a link restores it.
+    """
+
+    def on_change(self, react: Callable[[], object], *names: str) -> None:
+        self.param.watch(lambda *_: react(), list(names))
+
+
+class OptionsForm:
+    """Controls for the named options, in a row that wraps. They follow the options as well as set them."""
+
+    def __init__(self, options: Options, *names: str, width: int = 210) -> None:
+        self.options = options
+        self.controls: dict[str, Control] = {
+            name: control_for(name, options.param[name], partial(setattr, options, name)) for name in names
+        }
+        for control in self.controls.values():
+            control.widget.param.update(sizing_mode="fixed", width=width)
+        widgets = [control.widget for control in self.controls.values()]
+        self.view = pn.FlexBox(*widgets, align_items="center", sizing_mode="stretch_width", margin=0)
+        options.on_change(self._show, *names)
+        self._show()
+
+    def _show(self) -> None:
+        for name, control in self.controls.items():
+            control.show(getattr(self.options, name))
+
+
+def folded(title: str, *widgets: Any, margin: Any = (4, 0)) -> pmui.Details:
+    """Expert controls, out of the way until asked for."""
+    return pmui.Details(
+        *widgets,
+        title=title,
+        collapsed=True,
+        sizing_mode="stretch_width",
+        margin=margin,
+        scrollable_height=None,
+        sx={"& div:has(> button[aria-label^='expand f'])": {"display": "none"}},  # it is already whole
+    )
