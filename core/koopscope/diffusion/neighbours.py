@@ -1,0 +1,48 @@
+"""Nearest neighbours, and the landmarks that stand for a large cloud."""
+
+import numpy as np
+from scipy import sparse
+from scipy.spatial import KDTree
+
+from koopscope.parallel import parallel_map
+
+TREE_DIMENSIONS = 10  # above this, one matrix product is quicker than a tree
+BATCH = 1_024
+LLOYD_STEPS = 2
+
+
+def nearest(points: np.ndarray, among: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """Squared distances to the `count` rows of `among` nearest each point, nearest first, and those rows."""
+    if points.shape[1] <= TREE_DIMENSIONS:
+        tree = KDTree(among)
+
+        def search(batch: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            distances, rows = tree.query(batch, range(1, count + 1))
+            return distances**2, rows
+    else:
+        centre = among.mean(axis=0)
+        centred = among - centre
+        lengths = (centred**2).sum(axis=1)
+
+        def search(batch: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            batch = batch - centre
+            squares = (-2 * batch) @ centred.T
+            squares += lengths
+            rows = squares.argmin(axis=1)[:, None] if count == 1 else squares.argpartition(count - 1)[:, :count]
+            rows = np.take_along_axis(rows, np.take_along_axis(squares, rows, 1).argsort(), 1)
+            return (np.take_along_axis(squares, rows, 1) + (batch**2).sum(axis=1)[:, None]).clip(min=0), rows
+
+    squares, rows = zip(*parallel_map(search, np.split(points, range(BATCH, len(points), BATCH))), strict=True)
+    return np.concatenate(squares), np.concatenate(rows)
+
+
+def landmarks_of(points: np.ndarray, count: int) -> np.ndarray:
+    """At most `count` distinct points drawn at random, then evened out by a few steps of Lloyd's iteration."""
+    drawn = np.random.default_rng(0).permutation(len(points))[:count]
+    chosen = np.unique(points[drawn], axis=0)
+    for _ in range(LLOYD_STEPS if count < len(points) else 0):
+        owners = nearest(points, chosen, 1)[1][:, 0]
+        members = sparse.csr_array((np.ones(len(points)), (owners, np.arange(len(points)))))
+        sizes = members.sum(axis=1)
+        chosen = (members @ points)[sizes > 0] / sizes[sizes > 0, None]
+    return chosen
