@@ -24,9 +24,7 @@ def against_size(model: Model, sizes: Sequence[int] | None = None) -> Iterator[x
         raise DataError("A dictionary with given centres has one size only. Leave the centres out.")
     sizes = sizes or _ladder(min(max(largest // 8, SMALLEST_SIZE), largest), largest, 6)
     for size in sizes:
-        smaller = (
-            model if size == largest else fit(model.data, model.dictionary.replace(size=size), holdout=model.holdout)
-        )
+        smaller = model if size == largest else model.refit(dictionary=model.dictionary.replace(size=size))
         points, residuals = smaller.spectrum(), smaller.estimate.residuals.value
         errors = points["error_bound" if points.attrs["bounded"] else "residual"].values
         rows.append((residuals[np.isfinite(residuals)].max(initial=0), errors.max() if errors.size else np.nan))
@@ -42,7 +40,8 @@ def against_count(model: Model, counts: Sequence[int] | None = None) -> Iterator
     """The relative Frobenius error of the EDMD matrix from the first M pairs, beside a line of slope −1/2.
 
     The reference is the matrix from the second half of the pairs, which shares none with it. The dictionary
-    is held to 50 functions, so that even the smallest M determines a matrix.
+    is held to 50 functions, so that even the smallest M determines a matrix. For a measure-preserving model
+    it is the same least-squares matrix, from which the unitary one follows.
     """
     data, dictionary = model.data, model.dictionary
     if dictionary.size > COMPARED_FUNCTIONS and getattr(dictionary, "centres", None) is None:

@@ -24,28 +24,58 @@ from koopscope.results.spectrum import ResolventBound, spectral_points
 Labels = int | Sequence[int] | np.ndarray | xr.DataArray
 
 
-def fit(data: Snapshots, dictionary: Dictionary | None = None, *, holdout: float = DEFAULT_SHARE) -> "Model":
-    """Fit EDMD, keeping the share `holdout` of the pairs to check it. `model.description` names the dictionary."""
+def fit(
+    data: Snapshots,
+    dictionary: Dictionary | None = None,
+    *,
+    holdout: float = DEFAULT_SHARE,
+    measure_preserving: bool = False,
+) -> "Model":
+    """Fit EDMD, keeping the share `holdout` of the pairs to check it. `model.description` names the dictionary.
+
+    With `measure_preserving` the matrix is held unitary, so every eigenvalue lies on the unit circle. Residuals
+    and the pseudospectrum are still those of the data, and show where that assumption is wrong.
+    """
     if not isinstance(data, Snapshots):
         raise DataError(f"fit needs Snapshots, not {type(data).__name__}. Use ks.Snapshots.from_series(values).")
     if not isinstance(dictionary, Dictionary | None):
         raise DataError(f"{dictionary!r} is not a dictionary. Try ks.dictionaries.Delays(50), or leave it out.")
-    return Model(data, choose(data) if dictionary is None else dictionary.replace(), holdout)
+    return Model(data, choose(data) if dictionary is None else dictionary.replace(), holdout, measure_preserving)
 
 
 class Model:
     """Holds the factorisation, so that each question after the fit is cheap. Make one with `fit`."""
 
-    def __init__(self, data: Snapshots, dictionary: Dictionary, holdout: float) -> None:
+    def __init__(
+        self, data: Snapshots, dictionary: Dictionary, holdout: float, measure_preserving: bool = False
+    ) -> None:
         self.data, self.dictionary, self.holdout = data, dictionary, holdout
-        self.estimate = Estimate.of(data, dictionary, holdout)
+        self.measure_preserving = bool(measure_preserving)
+        self.estimate = Estimate.of(data, dictionary, holdout, self.measure_preserving)
         self._spectra: dict[Hashable, xr.Dataset] = {}
 
     @classmethod
-    def from_features(cls, psi_x: Any, psi_y: Any, weights: Any = None, holdout: float = 0) -> "Model":
+    def from_features(
+        cls, psi_x: Any, psi_y: Any, weights: Any = None, holdout: float = 0, *, measure_preserving: bool = False
+    ) -> "Model":
         """A model from (M, N) dictionary values, real or complex. Nothing is added to the columns."""
         data = Snapshots.from_pairs(psi_x, psi_y, weights=weights, standardise=False)
-        return cls(data, Given(data.variables), holdout)
+        return cls(data, Given(data.variables), holdout, measure_preserving)
+
+    def refit(self, data: Snapshots | None = None, dictionary: Dictionary | None = None) -> "Model":
+        """The same kind of fit, of other data or with another dictionary."""
+        data = self.data if data is None else data
+        return fit(
+            data, dictionary or self.dictionary, holdout=self.holdout, measure_preserving=self.measure_preserving
+        )
+
+    @property
+    def matrix(self) -> np.ndarray:
+        """The Koopman matrix, in a basis that is orthonormal on the fitted pairs, with the constant first."""
+        operator = self.estimate.operator
+        if not operator.basis.constant:
+            return operator.matrix.copy()
+        return np.block([[1, operator.drift], [np.zeros((self.rank, 1)), operator.matrix]])
 
     @property
     def rank(self) -> int:
@@ -57,7 +87,8 @@ class Model:
         basis, held_out = self.estimate.operator.basis, self.estimate.held_out
         rank = f" (rank {self.rank:,})" * (self.rank < basis.size)
         check = f"checked on {held_out.count:,} others" if held_out else "with none held out"
-        return f"{basis.description}{rank}, fitted on {self.estimate.fitted.count:,} pairs and {check}"
+        method = " by measure-preserving EDMD" * self.measure_preserving
+        return f"{basis.description}{rank}, fitted{method} on {self.estimate.fitted.count:,} pairs and {check}"
 
     def __repr__(self) -> str:
         return f"<Model of {self.data.about.title}: {self.description}>"
@@ -159,7 +190,8 @@ class Model:
     @lazy
     def pencil(self) -> Pencil:
         """A and L in a basis where G = I, with the constant first."""
-        return Pencil(*self._matrices)
+        # A unitary matrix's eigenpairs are not those of A, so the pencil then finds its own.
+        return Pencil(*self._matrices[:2]) if self.measure_preserving else Pencil(*self._matrices)
 
     @lazy
     def decomposition(self) -> Decomposition:

@@ -37,7 +37,7 @@ class Estimate:
 
     @classmethod
     @single_threaded_blas()
-    def of(cls, data: Snapshots, dictionary: Bindable, holdout: float) -> "Estimate":
+    def of(cls, data: Snapshots, dictionary: Bindable, holdout: float, measure_preserving: bool = False) -> "Estimate":
         fitted, held_out = split(data, dictionary.window, holdout)
         per_entry = data.geometry.dtype.itemsize * (MATRICES + 8 * worker_count())
         memory.require(lambda size: float(per_entry) * size**2, dictionary.functions(data), "functions")
@@ -46,7 +46,7 @@ class Estimate:
         if holdout:
             # As the rank nears the number of pairs, h vanishes at every eigenvalue, true or not.
             rank = min(rank, max(fitted.count // PAIRS_PER_DIRECTION, 2))
-        operator = Operator.fit(basis, data.geometry, fitted, rank)
+        operator = Operator.fit(basis, data.geometry, fitted, rank, measure_preserving)
         return cls(data, fitted, held_out, operator, residuals.of_eigenpairs(operator, held_out or fitted))
 
     @property

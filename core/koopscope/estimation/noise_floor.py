@@ -43,7 +43,7 @@ def _from_refits(estimate: Estimate, dictionary: Bindable, holdout: float) -> Fl
     found: list[list[float]] = []
 
     def refit(seed: int) -> None:
-        noise = Estimate.of(draw(seed), dictionary, holdout)
+        noise = Estimate.of(draw(seed), dictionary, holdout, estimate.operator.measure_preserving)
         kinds = noise.oscillating, ~noise.oscillating
         found.append([noise.residuals.value[kind].min(initial=np.inf) for kind in kinds])
         report("Measuring the noise floor", len(found), SURROGATES)

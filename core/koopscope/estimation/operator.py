@@ -7,6 +7,7 @@ import numpy as np
 from koopscope.data.geometry import Geometry
 from koopscope.estimation.basis import Basis, Observables, times
 from koopscope.estimation.pairs import Pairs
+from koopscope.estimation.unitary import nearest_unitary, unitary_eigenpairs
 from koopscope.estimation.whitening import Whitened, mean_of, whiten
 from koopscope.lazy import lazy
 from koopscope.progress import checkpoint
@@ -14,24 +15,38 @@ from koopscope.progress import checkpoint
 
 @dataclass(frozen=True, eq=False)
 class Operator:
-    """With z the whitened functions, z(y) ≈ z(x)·a + drift. The drift is zero without a constant."""
+    """With z the whitened functions, z(y) ≈ z(x)·matrix + drift. The drift is zero without a constant.
+
+    `a` and `mean_step` are the least-squares matrix and drift. A measure-preserving operator has instead
+    the unitary matrix nearest to `a`, and no drift.
+    """
 
     basis: Basis
     whitened: Whitened
     a: np.ndarray
-    drift: np.ndarray
+    mean_step: np.ndarray
+    matrix: np.ndarray
     eigenvalues: np.ndarray
     eigenvectors: np.ndarray
+    measure_preserving: bool
 
     @classmethod
-    def fit(cls, basis: Basis, geometry: Geometry, pairs: Pairs, rank: int) -> "Operator":
+    def fit(cls, basis: Basis, geometry: Geometry, pairs: Pairs, rank: int, measure_preserving: bool) -> "Operator":
         whitened = whiten(basis, geometry, pairs, rank)
         _, moments, transform = whitened
         mean_x, mean_y = (mean_of(total, moments, basis.constant) for total in (moments.x, moments.y))
         a = _project(moments.xy / moments.weight - np.outer(mean_x.conj(), mean_y), transform)
         checkpoint()
-        eigenvalues, eigenvectors = (part.astype(complex) for part in np.linalg.eig(a))
-        return cls(basis, whitened, a, (mean_y - mean_x) @ transform, eigenvalues, eigenvectors)
+        matrix = nearest_unitary(a) if measure_preserving else a
+        eigenpairs = unitary_eigenpairs(matrix) if measure_preserving else np.linalg.eig(a)
+        eigenvalues, eigenvectors = (part.astype(complex) for part in eigenpairs)
+        return cls(
+            basis, whitened, a, (mean_y - mean_x) @ transform, matrix, eigenvalues, eigenvectors, measure_preserving
+        )
+
+    @property
+    def drift(self) -> np.ndarray:
+        return self.mean_step * (not self.measure_preserving)
 
     @lazy
     def ell(self) -> np.ndarray:
@@ -66,7 +81,7 @@ class Operator:
         """A, L, the eigenvalues and unit eigenvectors on the whole dictionary, with the constant first."""
         if not self.basis.constant:
             return self.a, self.ell, self.eigenvalues, self.eigenvectors
-        top = np.r_[1, self.drift]
+        top = np.r_[1, self.mean_step]
         a, ell, vectors = (np.pad(part, (1, 0)) for part in (self.a, self.ell, self.eigenvectors))
         a[0], vectors[0] = top, np.r_[1, self.constants]
         ell += np.outer(top.conj(), top)
@@ -78,7 +93,12 @@ class Operator:
         leads, place = self.distinct
         vectors = self.eigenvectors[:, leads]
         squares = (vectors.conj() * times(self.ell, vectors)).sum(axis=0).real
-        return np.sqrt((squares - np.abs(self.eigenvalues[leads]) ** 2).clip(min=0))[place]
+        eigenvalues = self.eigenvalues[leads]
+        squares -= np.abs(eigenvalues) ** 2
+        if self.measure_preserving:  # the eigenvalue is then not its vector's Rayleigh quotient
+            quotients = (vectors.conj() * times(self.a, vectors)).sum(axis=0)
+            squares += 2 * (1 - (quotients * eigenvalues.conj()).real) + np.abs(self.mean_step @ vectors) ** 2
+        return np.sqrt(squares.clip(min=0))[place]
 
     @lazy
     def energies(self) -> np.ndarray:
