@@ -1,0 +1,1 @@
+"""Resonances of expanding circle maps, after Wormell."""
