@@ -9,6 +9,7 @@ import numpy as np
 import param
 import xarray as xr
 
+from koopscope.errors import DataError
 from koopscope.limits.families.base import Trap
 from koopscope.limits.regions import Region
 
@@ -30,6 +31,12 @@ class IntervalMap(Trap):
     @property
     def spectrum(self) -> Region:
         return Region((self.last_ratio**0.5, self.last_ratio**-0.5))
+
+    def pseudospectrum(self, tolerance: float) -> Region:
+        """Known without a trap: the spectrum's radii are then the norms of K and of its inverse, so h is a distance."""
+        if self.depth:
+            raise DataError("The pseudospectrum is known in closed form only without a trap. Use depth=None.")
+        return Region((max(self.ratio**0.5 - tolerance, 0), self.ratio**-0.5 + tolerance))
 
     @staticmethod
     def reach(effort: int) -> int:

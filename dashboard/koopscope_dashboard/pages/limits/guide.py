@@ -1,0 +1,97 @@
+"""Tick what is known about a system, and read what the theorems promise."""
+
+from functools import partial
+from itertools import product
+
+import panel as pn
+import panel_material_ui as pmui
+
+from koopscope.limits import FAMILIES, Advice, advise
+from koopscope_dashboard.jobs import Work
+from koopscope_dashboard.pages.base import columns, stretching
+from koopscope_dashboard.pages.limits.view import Host, View
+from koopscope_dashboard.plots import style
+from koopscope_dashboard.text import Text
+
+FACTS = ("modulus", "preserves_measure", "resolvent_bound", "invertible", "finite")
+LIMITS = {None: "No algorithm is given", 1: "One limit", 2: "Two limits", 3: "Three limits"}
+CONTROL = {  # what the columns of the table stand for, with the answer "no" first
+    "spectrum": ("no control of the resolvent", "measure preserved, or resolvent bounded"),
+    "pseudospectrum": ("measure not known to be preserved", "measure preserved"),
+    "eigenvalues": ("not known to be unitary", "invertible, with the measure preserved"),
+}
+METHOD = (
+    "The theorems are Colbrook, Mezić and Stepanenko's, for continuous maps of a compact space with a bounded Koopman "
+    "operator; “spectrum” is the approximate point spectrum. A count of limits is for the whole class: one system "
+    "may be easier. Where one limit cannot suffice, random methods converge with probability at most 1/2 in the worst "
+    "case."
+)
+
+
+class Case:
+    """One cell of the table."""
+
+    def __init__(self) -> None:
+        self.known, self.verdict, self.algorithm = Text("small"), Text("headline"), Text("caption")
+        self.view = stretching(self.known, self.verdict, self.algorithm, basis=300)
+
+    def show(self, known: str, advice: Advice, chosen: bool) -> None:
+        self.known.say(known)
+        bound = ", with an error bound" if advice.bounded else ", no error bound" * bool(advice.limits)
+        self.verdict.say(f"({advice.level})" if advice.level else "", lead=LIMITS[advice.limits] + bound)
+        self.algorithm.say(advice.algorithm or "At least two limits are needed")
+        colour = style.ORANGE if chosen else f"{style.GREY}55"
+        frame = {"border": f"2px solid {colour}", "border-radius": "6px", "padding": "10px 14px"}
+        self.view.styles = self.view.styles | frame | {"background": f"{style.ORANGE}1f" if chosen else "none"}
+
+
+class Guide(View):
+    title = "Guide"
+    names = ("question", *FACTS)
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.cases = {key: Case() for key in product((False, True), repeat=2)}
+        self.notes = {lead: Text("caption", margin=(5, 0)) for lead in ("Order.", "Error.", "Why no better.")}
+        self.example = pmui.Button(size="small", variant="outlined", margin=(6, 0, 14, 0), on_click=self._open_trap)
+        cases = [case.view for case in self.cases.values()]
+        table = columns(*cases[:2]), columns(*cases[2:])
+        self.view = pn.Column(*table, *self.notes.values(), self.example, sizing_mode="stretch_width", margin=0)
+        self._family: str | None = None
+
+    def work(self) -> Work:
+        facts = {name: True for name in FACTS if getattr(self.options, name)}
+        return iter([partial(self._show, self.options.question, facts)])
+
+    def _show(self, question: str, facts: dict[str, bool]) -> None:
+        advice, known = advise(question, **facts), facts.keys()
+        controlled = {
+            "spectrum": bool(known & {"preserves_measure", "resolvent_bound"}),
+            "pseudospectrum": "preserves_measure" in known,
+            "eigenvalues": known >= {"preserves_measure", "invertible"},
+        }[question]
+        for (modulus, control), case in self.cases.items():
+            case.show(
+                f"Modulus of continuity {'known' if modulus else 'unknown'}; {CONTROL[question][control]}",
+                advise(question, modulus=modulus, preserves_measure=control, invertible=control),
+                (modulus, control) == ("modulus" in known, controlled) and "finite" not in known,
+            )
+        order = "; then ".join(advice.order)
+        for (lead, note), words in zip(self.notes.items(), (order, advice.guarantee, advice.obstacle), strict=True):
+            note.say(words, lead=lead * bool(words))
+        self._family, self.example.visible = advice.family, advice.family is not None
+        if advice.family:
+            self.example.label = f"See the trap: {FAMILIES[advice.family].title.lower()}"
+        bound = "comes with an error bound" if advice.bounded else "cannot come with an error bound"
+        words = f"With what is ticked, an answer for the {question} {bound}."
+        arguments = ", ".join([repr(question), *(f"{name}=True" for name in facts)])
+        self.publish(
+            f"{LIMITS[advice.limits]}.",
+            f"{words} What applies: {advice.algorithm}." if advice.limits else f"{words} It takes two limits or more.",
+            METHOD,
+            advice.to_dataset(),
+            f"result = ks.limits.advise({arguments}).to_dataset()",
+        )
+
+    def _open_trap(self, _: object) -> None:
+        self.options.param.update(family=self._family, tab="traps")

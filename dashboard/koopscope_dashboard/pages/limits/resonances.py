@@ -1,0 +1,78 @@
+"""EDMD on an expanding circle map, where eigenvalues with large residuals converge to something real."""
+
+from functools import partial
+from typing import Any
+
+import holoviews as hv
+import panel_material_ui as pmui
+import xarray as xr
+
+from koopscope.limits import ExpandingMap, Region, ResonanceStudy
+from koopscope_dashboard.cache import shared
+from koopscope_dashboard.controls import Control
+from koopscope_dashboard.jobs import Work
+from koopscope_dashboard.options import OptionsForm, folded
+from koopscope_dashboard.pages.base import columns, stretching
+from koopscope_dashboard.pages.limits.options import TOPICS as TOPIC_NAMES
+from koopscope_dashboard.pages.limits.topics import TOPICS
+from koopscope_dashboard.pages.limits.view import CONTROL_WIDTH, Host, View, framed
+from koopscope_dashboard.plots.answers import AnswerPlane
+from koopscope_dashboard.plots.live import LiveChart
+
+EXPERT = ("degree", "sine_wave", "cosine_wave")
+
+Values = tuple[tuple[str, Any], ...]
+
+
+def study_of(values: Values, bunching: float | None) -> ResonanceStudy:
+    return ResonanceStudy(ExpandingMap(**dict(values)), bunching)
+
+
+class Resonances(View):
+    title = "Resonances"
+    names = ("wavenumber", "sine", "cosine", "sampling", "bunching")
+    other_names = ("topic", *EXPERT)
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        expert = OptionsForm(self.options, *EXPERT, width=CONTROL_WIDTH - 30)
+        self.controls.append(folded("Shape of the map", expert.view, margin=(4, 14)))
+        self.plane = AnswerPlane("resonances", "resonances", edmd="EDMD, with infinite data")
+        self.charts = LiveChart(height=215), LiveChart(height=215)
+        buttons = pmui.RadioButtonGroup(options=TOPIC_NAMES, size="small", margin=(0, 0, 4, 62))
+        self.topic = Control(buttons, lambda topic: topic and setattr(self.options, "topic", topic))
+        beside = stretching(buttons, *(chart.view for chart in self.charts), basis=490)
+        self.view = columns(framed(self.plane.figure), beside)
+        self._topic_drawn = ""
+
+    def work(self) -> Work:
+        options, invariant = self.options, self.options.sampling == "invariant"
+        self.hide_controls(["bunching"] * invariant)
+        self.topic.show(options.topic)
+        values = tuple((name, getattr(options, name)) for name in ExpandingMap.declared())
+        return self._compute(values, None if invariant else options.bunching, options.wavenumber, options.topic)
+
+    def set_theme(self, dark: bool) -> None:
+        self.plane.set_theme(dark)
+
+    def _compute(self, values: Values, bunching: float | None, wavenumber: int, key: str) -> Work:
+        study, topic = shared(study_of, values, bunching), TOPICS[key]
+        pairs = shared(ResonanceStudy.eigenpairs, study, wavenumber)
+        yield partial(
+            self.plane.show, 1.1, Region(points=tuple(pairs["resonance"].values)), edmd=pairs["eigenvalue"].values
+        )
+        arguments = (wavenumber,) * topic.takes_wavenumber
+        result = pairs.merge(shared(topic.compute, study, *arguments))
+        script = (
+            f"study = ks.limits.ResonanceStudy(ks.limits.{study.sampled.system!r}, bunching={bunching})",
+            f"result = study.eigenpairs({wavenumber}).merge(study.{topic.compute.__name__}({str(arguments)[1:-2]}))",
+        )
+        yield partial(self._show, key, study, result, [draw(result) for draw in topic.charts], script)
+
+    def _show(
+        self, key: str, study: ResonanceStudy, result: xr.Dataset, pictures: list[hv.Overlay], script: tuple[str, ...]
+    ) -> None:
+        for chart, picture in zip(self.charts, pictures, strict=True):
+            chart.show(picture) if key == self._topic_drawn else chart.replace(picture)
+        self._topic_drawn, topic = key, TOPICS[key]
+        self.publish(f"x → {study.sampled.system.formula}.", topic.headline(result), topic.method, result, *script)
