@@ -4,6 +4,7 @@ import numpy as np
 import scipy.fft
 import xarray as xr
 
+from koopscope.data import Snapshots
 from koopscope.estimation.basis import Observables
 from koopscope.estimation.estimate import Estimate
 from koopscope.estimation.holdout import usable_pairs
@@ -59,7 +60,7 @@ def describe(estimate: Estimate, window: int, z: complex, vector: np.ndarray, sa
     if data.is_series and len(unbroken) > 1:
         steps, is_lost = measured_steps(unbroken, z)
         basis = "measured" if is_lost else "at least"
-    plane, names = _state_plane(estimate, rows)
+    plane, names = state_plane(data, rows)
     return xr.Dataset(
         {
             "eigenfunction": ("sample", values),
@@ -74,9 +75,8 @@ def describe(estimate: Estimate, window: int, z: complex, vector: np.ndarray, sa
     )
 
 
-def _state_plane(estimate: Estimate, rows: np.ndarray) -> tuple[np.ndarray, list[str]]:
+def state_plane(data: Snapshots, rows: np.ndarray) -> tuple[np.ndarray, list[str]]:
     """Two coordinates to draw states in: the first and last variable, or the two leading components."""
-    data = estimate.data
     if data.variables <= 3:
         shown = sorted({0, data.variables - 1})
         return data.states[rows][:, shown].real, [data.layout.names[index] for index in shown]

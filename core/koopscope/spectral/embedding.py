@@ -1,0 +1,24 @@
+"""Delay vectors of a series, for the kernel methods."""
+
+import numpy as np
+
+from koopscope.dictionaries.base import as_real
+from koopscope.errors import DataError
+from koopscope.spectral.channels import FEW_CHANNELS
+from koopscope.spectral.series import Series
+
+MOST_DELAYS = 200
+
+
+def channels_of(series: Series) -> np.ndarray:
+    """The first trajectory's leading channels, as real numbers."""
+    return as_real(np.ascontiguousarray(series.values[:, 0, :FEW_CHANNELS]))
+
+
+def embed(series: Series, delays: int, spacing: int, most: int) -> tuple[np.ndarray, np.ndarray]:
+    """Up to `most` vectors of delays `series.stride` apart, one every `spacing` steps, and the step each ends at."""
+    limit = min(series.length // (2 * series.stride), MOST_DELAYS)
+    if delays not in range(1, limit + 1):
+        raise DataError(f"Choose from 1 to {limit} delays for this series, not {delays!r}.")
+    ends = np.arange((delays - 1) * series.stride, series.length, spacing)[:most]
+    return channels_of(series)[ends[:, None] - series.stride * np.arange(delays)].reshape(len(ends), -1), ends
