@@ -14,6 +14,8 @@ from koopscope.errors import DataError
 from koopscope.settings import Settings
 from koopscope.systems.runge_kutta import integrate
 
+Box = tuple[tuple[float, float], ...]  # one (low, high) for each variable
+
 
 class System(Settings):
     """Subclasses say where trajectories start and how they advance."""
@@ -23,6 +25,7 @@ class System(Settings):
     angles: ClassVar[tuple[int, ...]] = ()
     time_unit: ClassVar[str] = "step"
     steps_per_start: ClassVar[int | None] = 1  # None: one long trajectory
+    box: Box | None = None  # where to look for equilibria and their basins; None: around the system's own samples
 
     noise = param.Number(
         0.0,
@@ -100,6 +103,23 @@ class Flow(System):
     def settled(self, starts: np.ndarray, duration: float) -> np.ndarray:
         """Where `starts` have got to once their transient is over."""
         return self.orbits(starts, math.ceil(duration / self.dt))[:, -1].copy()
+
+
+class Settling(Flow):
+    """A flow that comes to rest at the origin from some states, and runs away from the others.
+
+    Its samples start well inside the basin, so that they stay finite. `koopscope.zubov` samples the whole `box`.
+    """
+
+    calm: ClassVar[tuple[float, ...]]  # half-widths of a box that is in the basin for all parameters
+    steps_per_start = 5
+
+    @property
+    def preserves_measure(self) -> bool:
+        return False
+
+    def starts(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        return rng.uniform(-1, 1, (count, len(self.calm))) * self.calm
 
 
 def uniform_where(

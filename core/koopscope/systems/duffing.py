@@ -12,6 +12,7 @@ class Duffing(Flow):
     title = "Duffing oscillator"
     variables = ("x", "y")
     coefficients = ("damping",)
+    box = ((-2.0, 2.0), (-2.0, 2.0))
     steps_per_start = 5
     longest_substep = 0.03
 
@@ -36,3 +37,11 @@ class Duffing(Flow):
         x, y, damping = state[0], state[1], coefficients[0]
         out[0] = y
         out[1] = -damping * y + x * (1 - x * x)
+
+
+class DampedDuffing(Duffing):
+    """With damping every motion ends in one of the wells, whose basins wind round each other."""
+
+    title = "Damped Duffing oscillator"
+
+    damping = param.Number(0.3, bounds=(0.1, 2), doc="Less damping winds the two basins more tightly.")

@@ -1,0 +1,54 @@
+"""K + λI at the kernel's centres, factorised once by LAPACK's banded Cholesky routine."""
+
+import ctypes
+
+import numpy as np
+from numba.extending import get_cython_function_address
+
+from koopscope import memory
+from koopscope.errors import DataError
+from koopscope.zubov.kernel import CHUNK, Kernel
+
+SMALL_RIDGE = 1e-6
+LARGEST_BAND = 10**8  # entries, which is 800 MB
+
+
+class Gram:
+    """K + λI = LLᵀ."""
+
+    def __init__(self, kernel: Kernel, ridge: float) -> None:
+        count, band = len(kernel.centres), kernel.band
+        if count * band > LARGEST_BAND:
+            raise DataError(
+                f"{count:,} samples with a kernel this wide need {8e-9 * count * band:.1f} GB, and the limit is "
+                f"{8e-9 * LARGEST_BAND:.1f} GB. Use fewer samples or a narrower kernel."
+            )
+        memory.require(lambda samples: 16.0 * band * samples, count, "samples")
+        self._factor = np.zeros((count, band + 1))  # row i: the entries from the diagonal on
+        for number, block in enumerate(kernel.blocks(kernel.centres)):
+            entries = block.tocoo()
+            rows = entries.row + number * CHUNK
+            offsets = entries.col - rows
+            upper = offsets >= 0
+            self._factor[rows[upper], offsets[upper]] = entries.data[upper]
+        self._factor[:, 0] += ridge
+        self._shape, failed = (count, band), np.zeros(1, np.intc)
+        _call("lapack", "dpbtrf", b"L", count, band, self._factor, band + 1, failed)
+        if failed[0]:
+            raise DataError("The kernel matrix is singular at this ridge. Raise the ridge, or narrow the kernel.")
+
+    def solve(self, values: np.ndarray) -> np.ndarray:
+        return self.divide(self.divide(values), transposed=True)
+
+    def divide(self, values: np.ndarray, transposed: bool = False) -> np.ndarray:
+        """L⁻¹ or L⁻ᵀ times a vector."""
+        result, (count, band) = np.array(values, float), self._shape
+        _call("blas", "dtbsv", b"L", b"T" if transposed else b"N", b"N", count, band, self._factor, band + 1, result, 1)
+        return result
+
+
+def _call(library: str, name: str, *arguments: bytes | int | np.ndarray) -> None:
+    """By way of the routines that SciPy exports for Cython, because its Python wrappers keep the GIL."""
+    arrays = [np.array(item, np.intc) if isinstance(item, int) else np.asarray(item) for item in arguments]
+    address = get_cython_function_address(f"scipy.linalg.cython_{library}", name)
+    ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * len(arrays))(address)(*(array.ctypes.data for array in arrays))
