@@ -79,11 +79,13 @@ class Frame:
         """Of a lattice of `count` points."""
         return 2 / (count ** (1 / self.dimension) - 1)
 
-    def words(self, state: np.ndarray) -> str:
-        """A state, to a thousandth of the box."""
+    def rounded(self, state: np.ndarray) -> list[float]:
+        """To a thousandth of the box."""
         places = np.ceil(3 - np.log10(2 * self.half)).astype(int)
-        rounded = (round(float(value), int(place)) + 0.0 for value, place in zip(state, places, strict=True))
-        return f"({', '.join(f'{value:.10g}' for value in rounded)})".replace("-", "−")
+        return [round(float(value), int(place)) + 0.0 for value, place in zip(state, places, strict=True)]
+
+    def words(self, state: np.ndarray) -> str:
+        return f"({', '.join(f'{value:.10g}' for value in self.rounded(state))})".replace("-", "−")
 
 
 def numbers(values: Any, what: str) -> np.ndarray:

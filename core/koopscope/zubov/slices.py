@@ -6,6 +6,7 @@ import numpy as np
 import xarray as xr
 from scipy import ndimage
 
+from koopscope.data import Snapshots
 from koopscope.errors import DataError
 from koopscope.zubov.basin import Basin
 from koopscope.zubov.frame import Frame
@@ -43,17 +44,25 @@ class Slice:
         points[:, self.plane] = flat
         return points
 
+    def state(self, place: np.ndarray) -> np.ndarray:
+        """The whole state at a place in the plane, both in the user's units."""
+        state = self.frame.unscale(self.anchor)
+        state[self.plane] = place
+        return state
+
     def project(self, points: np.ndarray) -> np.ndarray:
         """Scaled points as the two variables of the plane, in the user's units."""
         return self.frame.unscale(points)[..., self.plane]
 
     def picture(self, basin: Basin, safe: bool = True) -> xr.Dataset:
         """ζ, and `safe_margin`, which is positive in the safe set."""
-        points = self._nodes(PIXELS)
-        picture = xr.Dataset({"zeta": self._labelled(basin.estimate(points), "Zubov function")})
+        picture = xr.Dataset({"zeta": self._labelled(basin.estimate(self._nodes(PIXELS)), "Zubov function")})
         if safe:
-            picture["safe_margin"] = self._labelled(basin.safety.margin(points), "positive in the safe set")
+            picture["safe_margin"] = self.safe_margin(basin)
         return picture.assign_attrs(level=basin.level, spectral_radius=basin.spectral_radius, held=self.held)
+
+    def safe_margin(self, basin: Basin) -> xr.DataArray:
+        return self._labelled(basin.safety.margin(self._nodes(PIXELS)), "positive in the safe set")
 
     def truth(self, model: Simulation) -> xr.DataArray:
         """Which states return. A coarse grid is simulated, and then finer ones wherever its answer changes."""
@@ -65,8 +74,8 @@ class Slice:
             returns[unsure] = model.returns(self._nodes(side)[unsure.ravel()])
         return self._labelled(returns, "whether the simulated trajectory returns")
 
-    def streaks(self, model: Simulation) -> np.ndarray:
-        """Short curves along the part of the flow that lies in the plane: (curve, point, variable)."""
+    def streaks(self, model: Simulation) -> list[np.ndarray]:
+        """Short curves along the part of the flow that lies in the plane."""
         low, high = self.frame.sides[:, self.plane]
         across, up = np.meshgrid(np.arange(17), np.arange(17))
         places = np.stack([(across + 0.3 + 0.4 * (up % 2)) / 17, (up + 0.5) / 17], axis=-1).reshape(-1, 2)
@@ -75,7 +84,14 @@ class Slice:
             motion = np.nan_to_num(model.motion(curves[-1])[:, self.plane])
             motion /= np.linalg.norm(motion, axis=1, keepdims=True) + 1e-300
             curves.append(self.lift(curves[-1][:, self.plane] + 0.01 * motion))
-        return self.project(np.stack(curves, axis=1))
+        return list(self.project(np.stack(curves, axis=1)))
+
+    def tracks(self, data: Snapshots) -> list[np.ndarray]:
+        """Some recorded trajectories, seen from above the plane."""
+        wanted = int(np.clip(1_000 * data.trajectories // len(data.states), 25, 200))
+        chosen = np.random.default_rng(0).permutation(data.trajectories)[:wanted]
+        tracks = (data.states[data.breaks[number] : data.breaks[number + 1], self.plane] for number in chosen)
+        return [track[:: len(track) // 2_000 + 1] for track in tracks]
 
     def samples(self, basin: Basin) -> np.ndarray:
         """The samples within half a spacing of the plane."""

@@ -1,0 +1,3 @@
+from koopscope_dashboard.pages.stability.page import StabilityPage
+
+__all__ = ["StabilityPage"]
