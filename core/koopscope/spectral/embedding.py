@@ -15,9 +15,13 @@ def channels_of(series: Series) -> np.ndarray:
     return as_real(np.ascontiguousarray(series.values[:, 0, :FEW_CHANNELS]))
 
 
+def most_delays(series: Series) -> int:
+    return min(series.length // (2 * series.stride), MOST_DELAYS)
+
+
 def embed(series: Series, delays: int, spacing: int, most: int) -> tuple[np.ndarray, np.ndarray]:
     """Up to `most` vectors of delays `series.stride` apart, one every `spacing` steps, and the step each ends at."""
-    limit = min(series.length // (2 * series.stride), MOST_DELAYS)
+    limit = most_delays(series)
     if delays not in range(1, limit + 1):
         raise DataError(f"Choose from 1 to {limit} delays for this series, not {delays!r}.")
     ends = np.arange((delays - 1) * series.stride, series.length, spacing)[:most]

@@ -50,6 +50,10 @@ class Measure:
         mass = np.cumsum(self.weights[order] * (speeds > self.slowest))
         return float(max(speeds[np.searchsorted(mass, share * mass[-1])], self.slowest, self.finest))
 
+    def extent(self, smoothing: float) -> float:
+        """A frequency below which there is nearly everything to see."""
+        return float(self.frequency(1.25 * self.bandwidth(0.9995) + 5 * smoothing))
+
     def smoothed(self, smoothing: float | None = None, order: int = 2) -> xr.DataArray:
         """μ convolved with a kernel of width ε = `smoothing`, in radians per step: one Fourier transform.
 

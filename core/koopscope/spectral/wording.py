@@ -1,5 +1,6 @@
 """What an analysis says, in plain words, and no more than finite data shows."""
 
+import numpy as np
 import xarray as xr
 
 from koopscope.results.summary import duration
@@ -49,3 +50,37 @@ def _periods(lines: xr.Dataset) -> str:
     if len(periods) == 1:
         return f"{'They repeat' if lines.sizes['line'] > 1 else 'It repeats'} every {duration(periods[0], unit)}."
     return f"The lines combine two periods, {periods[0]:.3g} and {duration(periods[1], unit)}."
+
+
+def combination(orders: np.ndarray) -> str:
+    """'2f₁ − f₂', or a dash for a line that is no combination of the basic frequencies."""
+    terms = sorted(zip(orders, ("f₁", "f₂"), strict=False), key=lambda term: term[0] < 0)
+    text = "".join(f" {'+' if k > 0 else '−'} {abs(k) if abs(k) > 1 else ''}{name}" for k, name in terms if k)
+    return text.removeprefix(" +").strip() or "–"
+
+
+def of_averages(averages: xr.DataArray, shares: dict[str, float]) -> str:
+    """Where the RAGE average ends, and which of its limits it has visibly not reached."""
+    values, lags, count = averages.values, averages["lag"].values, int(averages["delays"][-1])
+    last, earlier = values[-1, -1], values[-1, np.searchsorted(lags, lags[-1] / 3)]
+    doubts = [
+        "is still falling with the lag" * bool(earlier - last > 0.02),
+        "is still rising with the delays" * bool(len(values) > 1 and last - values[-2, -1] > 0.02),
+        "counts slow drifts as eigenvalues" * (shares["slow"] > 0.1),
+    ]
+    doubt = ", and ".join(filter(None, doubts))
+    return (
+        f"With {count} delay{'s' * (count > 1)} the RAGE average ends at {percent(last)}, against the "
+        f"{percent(shares['lines'])} in extracted lines. It {doubt or 'has levelled off in both limits'}."
+    )
+
+
+def of_test(test: xr.Dataset, lines: xr.Dataset) -> str:
+    level = f"In the steadiest band of frequencies the average ends at {test['level'].values[-1]:.2f}"
+    if not test["settled"]:
+        return f"Not settled. {level}, between the thresholds of 1/4 for no and 1/2 for yes."
+    answer = bool(test["answer"])
+    doubt = "Longer data could still reverse that."
+    if answer != bool(lines.sizes["line"]):
+        doubt = "No line stands out, though, so trust it little." if answer else "It can miss faint or crowded lines."
+    return f"{'Yes' if answer else 'No'}, so far. {level}, {'above 1/2' if answer else 'below 1/4'}. {doubt}"

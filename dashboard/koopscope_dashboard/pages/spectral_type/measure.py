@@ -1,0 +1,106 @@
+"""The smoothed spectral measure, its lines, and their eigenfunctions."""
+
+from functools import partial
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+import koopscope as ks
+from koopscope.results.summary import duration, plural
+from koopscope.spectral.series import Series
+from koopscope.spectral.wording import combination
+from koopscope_dashboard.island import Island
+from koopscope_dashboard.jobs import Work
+from koopscope_dashboard.options import OptionsForm
+from koopscope_dashboard.pages.base import columns, stretching
+from koopscope_dashboard.pages.spectral_type.section import Host, Section, Subject, stacked
+from koopscope_dashboard.pages.table import number, plain_table
+from koopscope_dashboard.plots import coherent, spectral_measure
+from koopscope_dashboard.plots.live import LiveChart
+from koopscope_dashboard.text import Text
+
+TABLE_ROWS = 4
+
+
+def portrait(found: "ks.spectral.SpectralType", line: int) -> tuple[xr.Dataset, xr.DataArray | None] | None:
+    """States with a line's eigenfunction on them; without the line, a series' bare attractor."""
+    if line < found.lines.sizes["line"]:
+        mode = found.eigenfunction(line)
+        return mode, mode["eigenfunction"]
+    return (found.attractor(), None) if isinstance(found.signal, Series) else None
+
+
+class SmoothedMeasure(Section):
+    title = "Spectral measure"
+    follows = ("smoothing", "order", "whole_range", "line")
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.density, self.stems, self.attractor = LiveChart(height=245), LiveChart(height=145), LiveChart(height=230)
+        self.table = plain_table(pagination="remote", page_size=TABLE_ROWS, selectable=1)
+        self.table.on_click(lambda event: setattr(self.options, "line", event.row + 1))
+        self.legend, self._listing = Text("small", min_height=22), Island(self.table, sizing_mode="stretch_width")
+        self._painted: tuple[Subject, int] | None = None
+        form = OptionsForm(self.options, "smoothing", "order", "whole_range", width=170)
+        self.view = stacked(
+            columns(
+                stretching(form.view, self.density.view, self.stems.view, basis=620),
+                stretching(self.legend, self.attractor.view, self._listing, basis=340),
+            ),
+            self.caption,
+        )
+
+    def work(self, subject: Subject) -> Work:
+        found, options = subject.found, self.options
+        smoothed = found.measure.smoothed(options.smoothing * found.measure.finest, options.order)
+        line = max(min(options.line, found.lines.sizes["line"]) - 1, 0)
+        highest = np.inf if options.whole_range else found.measure.extent(smoothed.attrs["smoothing"])
+        yield partial(self._show, subject, found.lines, smoothed, highest, line)
+        if self._painted != (subject, line):
+            yield partial(self._paint, subject, found.lines, line, portrait(found, line))
+
+    def _show(self, subject: Subject, lines: xr.Dataset, smoothed: xr.DataArray, highest: float, line: int) -> None:
+        curve = spectral_measure.density(smoothed, highest)
+        self.density.show(curve)
+        self.stems.show(spectral_measure.stems(lines, curve.opts.get().kwargs["xlim"], line))
+        self.stems.view.visible = lines.sizes["line"] > 0
+        width, order = smoothed.attrs["smoothing"], smoothed.attrs["order"]
+        self.caption.say(
+            f"The measure spreads the variance over frequency, here through a kernel of order {order} and width "
+            f"ε = {number(width, 2)} radians a step. Reduce the smoothing: the peak of an eigenvalue keeps growing, "
+            f"while a continuous spectrum settles.{' Dips below zero run along the foot of the axis.' * (order > 2)}"
+        )
+        self.result = lines.rename(frequency="line_frequency").assign(density=smoothed)
+        self.script = (
+            f"found = {subject.call(ks.spectral.analyse)}\n"
+            f"density = found.measure.smoothed({width!r}, order={order})\n"
+            'result = found.lines.rename(frequency="line_frequency").assign(density=density)'
+        )
+
+    def _paint(
+        self, subject: Subject, lines: xr.Dataset, line: int, picture: tuple[xr.Dataset, xr.DataArray | None] | None
+    ) -> None:
+        unit, any_lines = lines.attrs["time_unit"], lines.sizes["line"] > 0
+        self.attractor.view.visible, self._listing.visible = picture is not None, any_lines
+        if picture is not None:
+            self.attractor.replace(coherent.painted(*picture, key=any_lines))
+        self._painted = subject, line
+        if not any_lines:
+            self.legend.say("No eigenvalue was found, so there is no eigenfunction to paint.")
+            return
+        self.legend.say(f"The eigenfunction of period {duration(lines['period'].values[line], unit)}. Click another:")
+        rows = {
+            "Frequency": [number(value, 4) for value in lines["frequency"].values],
+            "Period": [number(value, 4) for value in lines["period"].values],
+            "Share": [f"{number(100 * value, 2)}%" for value in lines["weight"].values],
+            "Made of": [combination(orders) for orders in lines["order"].values],
+        }
+        tips = {
+            "Frequency": f"In cycles per {unit}",
+            "Period": f"In {plural(unit)}",
+            "Share": "Of the variance",
+            "Made of": "As a combination of the basic frequencies",
+        }
+        self.table.param.update(value=pd.DataFrame(rows), header_tooltips=tips)
+        self.table.param.update(selection=[line], page=1 + line // TABLE_ROWS)

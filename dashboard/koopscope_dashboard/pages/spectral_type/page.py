@@ -1,0 +1,89 @@
+"""The Spectral type page: is a signal periodic, quasiperiodic or chaotic, and how much of each?"""
+
+from functools import partial
+from typing import cast
+
+import panel_material_ui as pmui
+import xarray as xr
+
+import koopscope as ks
+from koopscope.records import RECORDS
+from koopscope_dashboard import analyses
+from koopscope_dashboard.controls import FIT, Control
+from koopscope_dashboard.jobs import Work
+from koopscope_dashboard.pages.base import Page
+from koopscope_dashboard.pages.deck import Deck
+from koopscope_dashboard.pages.spectral_type.coherent import Generator, Patterns
+from koopscope_dashboard.pages.spectral_type.flows import MIXED_CAVITY, Flows
+from koopscope_dashboard.pages.spectral_type.measure import SmoothedMeasure
+from koopscope_dashboard.pages.spectral_type.options import SpectralOptions
+from koopscope_dashboard.pages.spectral_type.section import Section, Subject, stacked
+from koopscope_dashboard.pages.spectral_type.share import Share
+from koopscope_dashboard.recipes import Source
+from koopscope_dashboard.store import Store
+from koopscope_dashboard.text import Text
+
+SECTIONS = {"measure": SmoothedMeasure, "share": Share, "flows": Flows, "patterns": Patterns, "generator": Generator}
+EVERYTHING = "All variables together"
+MOST_LISTED = 200
+
+
+class SpectralTypePage(Page):
+    options_kind = SpectralOptions
+    uses = ("source", "count")
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.options = store.options(SpectralOptions)
+        self.subject: Subject | None = None
+        self.warning, self._analysing = Text("notice"), self.new_job()
+        menu = pmui.Select(label="Observable", options=[EVERYTHING], size="small", visible=False, **FIT)
+        self.observable = Control(menu, lambda name: setattr(self.options, "variable", name * (name != EVERYTHING)))
+        self.controls = menu
+        self.sections = Deck(SECTIONS, self, self.options.tab, margin=0)
+        self.sections.follow(self.options, "tab")
+        self.options.on_change(lambda: self.refresh() if self.shown else None, "variable")
+        self.view = stacked(self.headline, self.method, self.warning, self.sections.menu, self.sections.view)
+
+    @staticmethod
+    def default_source() -> str:
+        return MIXED_CAVITY if RECORDS[MIXED_CAVITY].at_hand() else "torus"
+
+    @staticmethod
+    def suits(store: Store) -> bool:
+        """Pairs work too, but a series shows much more."""
+        return store.opened is not None and store.opened.is_series
+
+    @property
+    def section(self) -> Section:
+        return cast(Section, self.sections.card)
+
+    def refresh(self) -> None:
+        self.pause()
+        self.subject = None
+        if self.store.recipe is not None:
+            self._analysing.start(self._analyse(self.store.recipe.source, self.options.variable))
+
+    def result(self) -> xr.Dataset | None:
+        return self.section.result
+
+    def script(self) -> str:
+        return self.section.script
+
+    def _analyse(self, source: Source, variable: str) -> Work:
+        ks.progress.report("Looking for lines", 0, 0)
+        data = self.store.opened or analyses.load(source)
+        names = data.layout.names if not data.layout.is_gridded and 1 < data.variables <= MOST_LISTED else []
+        subject = Subject(source, variable if variable in names else None)
+        yield partial(self._offer, names, subject.variable)
+        yield partial(self._adopt, subject, subject.found)
+
+    def _offer(self, names: list[str], variable: str | None) -> None:
+        self.observable.show(variable or EVERYTHING, options=[EVERYTHING, *names], visible=bool(names))
+
+    def _adopt(self, subject: Subject, found: "ks.spectral.SpectralType") -> None:
+        self.subject = subject
+        self.headline.say(found.finding, lead=f"{found.signal.data.about.title}.")
+        self.method.say(f"{found.signal.description}.")
+        self.warning.say(found.warning)
+        self.section.refresh()

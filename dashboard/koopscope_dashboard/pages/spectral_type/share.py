@@ -1,0 +1,58 @@
+"""The eigenvalue share by the RAGE average, and the test for any eigenvalue at all."""
+
+from functools import partial
+
+import xarray as xr
+
+import koopscope as ks
+from koopscope.spectral import wording
+from koopscope.spectral.series import Series
+from koopscope_dashboard.jobs import Work
+from koopscope_dashboard.options import OptionsForm, folded
+from koopscope_dashboard.pages.base import columns, stretching
+from koopscope_dashboard.pages.spectral_type.section import Host, Section, Subject, stacked
+from koopscope_dashboard.plots import eigenvalue_share
+from koopscope_dashboard.plots.live import LiveChart
+from koopscope_dashboard.text import Text
+
+METHOD = (
+    "Continuous spectrum drifts out of the span of any n delays, and eigenfunctions stay. So the share that stays, "
+    "averaged over L lags, tends to the eigenvalue share: first as L grows (left), then as n grows (right)."
+)
+FROM_PAIRS = " From pairs the lags come from a unitary matrix, which has only eigenvalues, so the curves end too high."
+
+
+class Share(Section):
+    title = "Eigenvalue share"
+    follows = ("stride",)
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.lags, self.delays, self.test = LiveChart(height=290), LiveChart(height=290), LiveChart(height=220)
+        self.method, self.answer = Text("small"), Text("caption", margin=(12, 0, 4, 0))
+        self.view = stacked(
+            self.caption,
+            columns(stretching(self.lags.view, basis=560), stretching(self.delays.view)),
+            self.method,
+            self.answer,
+            self.test.view,
+            folded("More settings", OptionsForm(self.options, "stride", width=260).view),
+        )
+
+    def work(self, subject: Subject) -> Work:
+        stride = self.options.stride or None
+        averages, test = subject.compute(ks.spectral.rage, stride=stride), subject.compute(ks.spectral.has_eigenvalues)
+        script = (
+            f"share = {subject.call(ks.spectral.rage, stride=stride)}\n"
+            f'result = {subject.call(ks.spectral.has_eigenvalues)}.rename(lag="test_lag").assign(share=share)'
+        )
+        yield partial(self._show, subject.found, averages, test, script)
+
+    def _show(self, found: "ks.spectral.SpectralType", averages: xr.DataArray, test: xr.Dataset, script: str) -> None:
+        self.caption.say(wording.of_averages(averages, found.shares), lead="How much is eigenvalues?")
+        self.method.say(METHOD + FROM_PAIRS * (not isinstance(found.signal, Series)))
+        self.answer.say(wording.of_test(test, found.lines), lead="Is there any eigenvalue but 1?")
+        self.lags.replace(eigenvalue_share.against_lag(averages))
+        self.delays.replace(eigenvalue_share.against_delays(averages, found.shares["lines"]))
+        self.test.replace(eigenvalue_share.decision(test))
+        self.result, self.script = test.rename(lag="test_lag").assign(share=averages), script

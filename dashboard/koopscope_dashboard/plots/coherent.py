@@ -1,0 +1,55 @@
+"""Coherent functions of a series: on its attractor, in time, and by frequency."""
+
+import holoviews as hv
+import numpy as np
+import xarray as xr
+
+from koopscope_dashboard.plots import eigenfunction, style
+from koopscope_dashboard.plots.spectral_measure import frequency_label
+
+CYCLES_SHOWN = 20
+MOST_POINTS = 1_500
+GOLDEN = (5**0.5 - 1) / 2
+
+
+def painted(states: xr.Dataset, values: xr.DataArray | None, key: bool = True) -> hv.Overlay:
+    """Re φ at each state, or the bare attractor in grey. `key` adds the colour bar."""
+    mode = states[["state"]].assign(eigenfunction=xr.ones_like(states["state"][:, 0]) if values is None else values)
+    # An even stride could lock on to a period, and show a few points of a whole loop.
+    spread = np.argsort(np.arange(mode.sizes["sample"]) * GOLDEN % 1)[: eigenfunction.LARGE_CLOUD]
+    return eigenfunction.on_states(mode.isel(sample=np.sort(spread))).opts(
+        hv.opts.Points(cmap=[style.GREY] * 2 if values is None else style.DIVERGING),
+        hv.opts.Image(colorbar=key),
+        hv.opts.Overlay(xticks=3, yticks=3),
+    )
+
+
+def course(result: xr.Dataset) -> hv.Curve:
+    """One function of `patterns` or `generator`, over enough cycles to see whether it holds its rhythm."""
+    turns = abs(result["frequency"].item()) * result.attrs["dt"] * result.attrs["spacing"]
+    count = min(int(CYCLES_SHOWN / max(turns, 1e-9)), result.sizes["sample"])
+    shown = result.isel(sample=slice(0, count, -(-count // MOST_POINTS)))
+    times, label = style.time_axis(shown["time"].values, result.attrs["time_unit"])
+    return hv.Curve((times, shown["function"].values.real)).opts(
+        color=style.BLUE, line_width=1.2, xlabel=label, ylabel="Re φ", padding=(0, 0.08), **style.CHART
+    )
+
+
+def ranking(result: xr.Dataset, measure: str, label: str, chosen: int) -> hv.Overlay:
+    """Each function's frequency against a `measure` of it; the `chosen` one is ringed."""
+    frequency, height = result["frequency"].values, result[measure].values
+    logarithmic = measure == "energy"
+    limits = (height.min() / 1.5, height.max() * 1.6) if logarithmic else (0, 1.12)
+    points, look = np.c_[frequency, height], {"framewise": True}
+    return (
+        hv.Scatter(points).opts(color=style.BLUE, size=8, alpha=0.8, **look)
+        * hv.Scatter(points[chosen : chosen + 1]).opts(color=style.ORANGE, size=16, fill_alpha=0, line_width=2, **look)
+    ).opts(
+        logy=logarithmic,
+        xlim=(-0.02 * frequency.max(), 1.08 * frequency.max() + 1e-12),
+        ylim=limits,
+        xlabel=frequency_label(result.attrs["time_unit"]),
+        ylabel=label,
+        hooks=[style.ticking(yaxis=style.log_ticks(*limits))] if logarithmic else [],
+        **style.CHART,
+    )
