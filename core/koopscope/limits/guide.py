@@ -68,7 +68,8 @@ def advise(
         return _one_sided(modulus, "Algorithm 2", "Algorithm 4", "Every point returned lies in the pseudospectrum")
     if preserves_measure or resolvent_bound:
         claim = "Every point returned has a bound on its distance from the spectrum"
-        return _one_sided(modulus, "Algorithm 1", "Algorithm 4, then Algorithm 1's search for minima", claim)
+        remark = "" if preserves_measure else " (which the paper states for a resolvent bound, but does not prove)"
+        return _one_sided(modulus, "Algorithm 1", f"Algorithm 4, then Algorithm 1's search for minima{remark}", claim)
     if modulus:
         obstacle = "One limit cannot suffice, even for smooth, invertible maps of an interval (Theorem 2.9)."
         return Advice((SIZE, TOLERANCE), "Π₂", "Algorithm 3", False, NO_BOUND_FROM_WITHOUT, obstacle, "interval")

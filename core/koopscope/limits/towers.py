@@ -47,7 +47,7 @@ def residual_history(features: Features, counts: Sequence[int], size: int, toler
     """h over ("count", "im", "re"), on as much of the grid as can come below `tolerance`."""
     if not 0 < tolerance <= 1:
         raise DataError(f"The tolerance must be above 0 and at most 1, not {tolerance!r}.")
-    if not len(counts) or counts[0] < 1 or any(np.diff(counts) <= 0):
+    if np.ndim(counts) != 1 or not len(counts) or counts[0] < 1 or any(np.diff(counts) <= 0):
         raise DataError(f"The snapshot counts must be a rising list, such as [100, 1_000, 10_000], not {counts!r}.")
     models = [Model.from_features(*features(_checked(size), count)) for count in counts]
     radius = max(np.linalg.norm(model.pencil.a, 2) for model in models) + tolerance  # since h(z) ≥ |z| − ‖A‖

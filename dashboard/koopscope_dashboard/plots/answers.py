@@ -15,7 +15,7 @@ from koopscope_dashboard.plots.contours import Contours
 RIM = np.exp(1j * np.linspace(0, 2 * np.pi, 121))
 NOTHING = np.empty(0, complex)
 FOUND: dict[str, Any] = {"fill_color": style.ORANGE, "fill_alpha": 0.6, "line_color": style.ORANGE}
-MARK_SPACING = 0.04  # closer eigenvalues are drawn as one, in radii of the window
+MOST_MARKS, MARK_SPACING = 200, 0.04  # beyond so many, eigenvalues this close (in window radii) are drawn as one
 CELL, CELL_RADIUS = 82, 1.85  # a thumbnail's side in pixels, and half of it in the plane
 
 
@@ -55,20 +55,25 @@ def rims(region: Region) -> np.ndarray:
     )
 
 
+def _ring_sizes(z: np.ndarray) -> np.ndarray:
+    """Smaller toward 0, where resonances crowd."""
+    return (45 * np.abs(z)).clip(3, 14)
+
+
 class AnswerPlane:
     def __init__(self, name: str, truth: str, *, found: str = "", edmd: str = "", decoy: str = "") -> None:
         """The labels name the layers in the legend; a layer without one is left out of it."""
         self.figure = plot = fixed_figure(name, 400, 400, x_axis_label="Re z", y_axis_label="Im z")
         plot.line(RIM.real, RIM.imag, line_color=style.GREY, line_alpha=0.5, line_dash="dotted")
         self._sources = {
-            layer: style.empty_source(f"{name} {layer}", "x", "y")
+            layer: style.empty_source(f"{name} {layer}", "x", "y", "size")
             for layer in ("region", "rims", "points", "decoy rims", "decoy points", "found", "edmd")
         }
         layer = {name: {"x": "x", "y": "y", "source": source} for name, source in self._sources.items()}
         plot.patch(**layer["region"], **FOUND)
         plot.patch(**layer["rims"], fill_color=style.BLUE, fill_alpha=0.16, line_color=None)
         plot.line(**layer["rims"], line_color=style.BLUE, line_width=2.5)
-        known = plot.scatter(**layer["points"], size=13, fill_color=None, line_color=style.BLUE, line_width=2.5)
+        known = plot.scatter(**layer["points"], size="size", fill_color=None, line_color=style.BLUE, line_width=2)
         plot.line(**layer["decoy rims"], line_color=style.PURPLE, line_width=2, line_dash="dashed")
         other = plot.scatter(**layer["decoy points"], marker="diamond", size=19, fill_color=None, line_width=2)
         other.glyph.line_color = style.PURPLE
@@ -90,12 +95,13 @@ class AnswerPlane:
     ) -> None:
         for axis in (self.figure.x_range, self.figure.y_range):
             axis.update(start=-radius, end=radius)
-        _, distinct = np.unique((edmd / (MARK_SPACING * radius)).round() + 0, return_index=True)
-        layers = {"region": region, "rims": rims(truth), "points": truth.points, "found": found, "edmd": edmd[distinct]}
+        if len(edmd) > MOST_MARKS:
+            edmd = edmd[np.unique((edmd / (MARK_SPACING * radius)).round() + 0, return_index=True)[1]]
+        layers = {"region": region, "rims": rims(truth), "points": truth.points, "found": found, "edmd": edmd}
         layers |= {"decoy rims": rims(decoy or Region()), "decoy points": (decoy or Region()).points}
         for name, points in layers.items():
             z = np.array(points, complex)
-            self._sources[name].data = {"x": z.real.copy(), "y": z.imag.copy()}
+            self._sources[name].data = {"x": z.real.copy(), "y": z.imag.copy(), "size": _ring_sizes(z)}
 
     def show_last_label(self, visible: bool) -> None:
         self._items[-1].visible = visible

@@ -6,6 +6,7 @@ import holoviews as hv
 import numpy as np
 import xarray as xr
 
+from koopscope.limits import EFFORTS
 from koopscope_dashboard.plots import style
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -28,7 +29,7 @@ def against_effort(errors: xr.Dataset, effort: int) -> hv.Overlay:
         _dots([effort], [errors["error"].sel(effort=effort).item()], "this attempt", style.ORANGE, size=11),
     ]
     top = 1.1 * max(errors["error"].max().item(), errors["edmd_error"].max().item())
-    return _chart(layers, "effort", "distance from truth", xlim=(0.7, efforts[-1] + 0.3), ylim=(0, top))
+    return _chart(layers, "effort", "distance from truth", xlim=(0.7, EFFORTS[-1] + 0.3), ylim=(0, top))
 
 
 def against_wavenumber(result: xr.Dataset) -> hv.Overlay:
@@ -135,5 +136,8 @@ def _falling(layers: list[hv.Element], across: str, up: str, values: xr.DataArra
 
 
 def _chart(layers: list[hv.Element], across: str, up: str, **look: Any) -> hv.Overlay:
-    legend = {"legend_position": "top", "legend_opts": {"padding": 0, "margin": 2, "location": "center"}}
+    legend = {
+        "legend_position": "top",
+        "legend_opts": {"padding": 0, "margin": 2, "location": "center", "label_text_font_size": "13px"},
+    }
     return hv.Overlay(layers).opts(xlabel=across, ylabel=up, **legend, **look, **style.CHART)

@@ -90,7 +90,7 @@ def _integers(family: IntegerShift, effort: int) -> Portrait:
 
 @portrait.register
 def _cat(family: CatMap, effort: int) -> Portrait:
-    loop = np.pi + 2 * np.exp(1j * np.linspace(0, 2 * np.pi, 4000))
+    loop = np.pi * (1 + 1j) + 2 * np.exp(1j * np.linspace(0, 2 * np.pi, 4000))
     states = np.c_[loop.real, loop.imag]
     image = family.step(family.step(family.step(states))) @ [1, 1j]
     image[np.abs(np.diff(image, prepend=image[0])) > 1] = GAP  # where it leaves by one side and returns by another

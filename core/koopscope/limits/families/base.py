@@ -76,7 +76,7 @@ class Family(Settings):
 class Trap(Family):
     """A system that agrees with a simpler one, its `decoy`, everywhere but in one hidden place."""
 
-    depth = param.Integer(3, bounds=(1, EFFORTS[-1]), allow_None=True, doc="Only a greater effort reaches the trap.")
+    depth = param.Integer(2, bounds=(1, EFFORTS[-1]), allow_None=True, doc="Only a greater effort reaches the trap.")
 
     @property
     def decoy(self) -> Self:

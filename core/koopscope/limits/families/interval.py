@@ -8,6 +8,7 @@ K is copies of one weighted shift, so the intervals' indicator functions attain 
 import numpy as np
 import param
 import xarray as xr
+from scipy.linalg import eigvalsh_tridiagonal
 
 from koopscope.errors import DataError
 from koopscope.limits.families.base import Trap
@@ -49,7 +50,8 @@ class IntervalMap(Trap):
         before = np.minimum(outward, self.reach(self.depth) + 1) if self.depth else outward
         to_end = self.ratio**before * self.last_ratio ** (outward - before) / 2
         if count is not None:
-            to_end = np.floor(to_end * count + 0.5) / count
+            # An interval holds its left end and not its right, so a point at 1/2 is counted once.
+            to_end = np.where(index < 0, np.ceil(to_end * count - 0.5), np.floor(to_end * count + 0.5)) / count
         return to_end[0] - to_end[1]
 
     def features(self, size: int, count: int | None = None) -> tuple[np.ndarray, np.ndarray]:
@@ -67,4 +69,10 @@ class IntervalMap(Trap):
 
     def _answer(self, effort: int) -> xr.Dataset:
         size = 2 * self.reach(effort)
-        return self._from_features(0.2 * 0.55 ** (effort - 1), *self.features(size), size=size)
+        psi_x, psi_y = self.features(size)
+        a, ell = psi_x.T @ psi_y, (psi_y**2).sum(axis=0)
+        # For a weighted shift h depends only on |z|, and H is tridiagonal.
+        radii = np.linspace(0, 2**0.5 * self.radius, 400)
+        squares = [eigvalsh_tridiagonal(ell + r**2, -r * a.diagonal(1), "i", (0, 0))[0] for r in radii]
+        residual = np.interp(np.hypot(self._axis, self._axis[:, None]), radii, np.sqrt(np.clip(squares, 0, None)))
+        return self._below(0.2 * 0.55 ** (effort - 1), residual, np.linalg.eigvals(a).astype(complex), size=size)

@@ -4,6 +4,7 @@ The resonances are the eigenvalues of the transfer operator on analytic function
 correlations decay, and Wormell proves that EDMD converges to them although they are not L² eigenvalues of K.
 """
 
+from numbers import Integral
 from typing import Any
 
 import numpy as np
@@ -11,12 +12,12 @@ import param
 import xarray as xr
 
 from koopscope.errors import DataError
-from koopscope.limits.resonance.waves import HIGHEST_WAVENUMBER, leading_first, misses, nodes, waves
+from koopscope.limits.resonance.waves import leading_first, misses, nodes, waves
 from koopscope.progress import checkpoint
 from koopscope.settings import Settings
 
 COEFFICIENT: dict[str, Any] = {"bounds": (-5, 5), "softbounds": (-0.5, 0.5), "step": 0.01}
-CHECK_WAVENUMBER = 144
+HIGHEST_WAVENUMBER, CHECK_WAVENUMBER = 192, 144
 AGREEMENT = 1e-5
 SMALLEST = 0.02  # below this, rounding scatters the eigenvalue 0
 
@@ -44,6 +45,8 @@ class ExpandingMap(Settings):
 
     def quadrature(self, wavenumber: int) -> np.ndarray:
         """Nodes enough for products of waves with their images, and with the invariant density."""
+        if not isinstance(wavenumber, Integral) or not 1 <= wavenumber <= HIGHEST_WAVENUMBER:
+            raise DataError(f"The wavenumber must be an integer from 1 to {HIGHEST_WAVENUMBER}, not {wavenumber!r}.")
         slopes = self.slope(nodes(2048))
         if slopes.min() <= 1:
             raise DataError(

@@ -12,7 +12,7 @@ from koopscope.limits.resonance.sampled import Sampled
 from koopscope.limits.resonance.waves import nodes, waves
 
 
-def modes(sampled: Sampled, resonance: complex, wavenumber: int) -> xr.Dataset:
+def modes(sampled: Sampled, resonance: complex, multiplicity: int, wavenumber: int) -> xr.Dataset:
     """Both modes, of unit norm, with a quarter, a half and all of the waves.
 
     `left_change` and `right_change` are the sines of the angles between the last two.
@@ -23,7 +23,8 @@ def modes(sampled: Sampled, resonance: complex, wavenumber: int) -> xr.Dataset:
     (g, a), psi, density = sampled.moments(wavenumber), waves(x, wavenumber), sampled.density(x)
     result = xr.Dataset(coords={"wavenumber": wavenumbers, "x": x})
     for side, matrix in {"left": a.T, "right": a}.items():
-        values = np.array([psi[:, :n] @ _nearest(g[:n, :n], matrix[:n, :n], resonance) for n in 2 * wavenumbers + 1])
+        vectors = [_nearest(g[:n, :n], matrix[:n, :n], resonance, multiplicity) for n in 2 * wavenumbers + 1]
+        values = np.array([psi[:, : len(vector)] @ vector for vector in vectors])
         values /= np.sqrt(np.mean(density * np.abs(values) ** 2, axis=1, keepdims=True))
         overlap = np.mean(density * values[-1].conj() * values[-2])
         result[side] = ("wavenumber", "x"), values
@@ -31,6 +32,8 @@ def modes(sampled: Sampled, resonance: complex, wavenumber: int) -> xr.Dataset:
     return result
 
 
-def _nearest(g: np.ndarray, a: np.ndarray, resonance: complex) -> np.ndarray:
+def _nearest(g: np.ndarray, a: np.ndarray, resonance: complex, multiplicity: int) -> np.ndarray:
+    """A symmetric map has double resonances, so take the member of the eigenspace closest to one fixed function."""
     values, vectors = np.linalg.eig(np.linalg.solve(g, a))
-    return vectors[:, np.abs(values - resonance).argmin()].astype(complex)
+    space = vectors[:, np.argsort(np.abs(values - resonance))[:multiplicity]].astype(complex)
+    return space @ np.linalg.lstsq(space, 0.7 ** np.arange(len(space)))[0]

@@ -31,8 +31,9 @@ def projection(sampled: Sampled, wavenumber: int) -> xr.Dataset:
     ratio = (errors["least_squares"][resolved] / errors["truncation"][resolved]).max(initial=1)
 
     # The polynomial orthogonal to every other wave is the one whose inner products pick out the last.
-    x, last = nodes(1024), np.r_[np.zeros(2 * wavenumber - 1), 1, 1j]
-    coefficients = np.linalg.solve(sampled.moments(wavenumber)[0], last)
+    x, (gram, _) = nodes(1024), sampled.moments(wavenumber)
+    last = np.r_[np.zeros(len(gram) - 2), 1, 1j]
+    coefficients = np.linalg.solve(gram, last)
     polynomial = np.abs(waves(x, wavenumber) @ coefficients) / np.sqrt(np.vdot(last, coefficients).real)
     curves = {"polynomial": ("x", polynomial), "envelope": ("x", sampled.density(x) ** -0.5), "ratio": ratio}
     return xr.Dataset(

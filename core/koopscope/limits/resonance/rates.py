@@ -8,10 +8,10 @@ from koopscope.limits.resonance.waves import leading_first, misses, moments, wav
 from koopscope.progress import checkpoint
 
 WAVENUMBERS = np.array([2, 4, 8, 12, 16, 24, 32, 40, 48, 64, 80, 96])
-ROUNDING = 1e-12
+ROUNDING = 1e-16
 SAMPLED_WAVENUMBER = 8
 COUNTS = 4_000 * 2 ** np.arange(7)  # with fewer, errors as large as the eigenvalues' gaps steepen the slope
-REPEATS = 8
+REPEATS = 16
 
 
 def against_size(sampled: Sampled, resonances: np.ndarray) -> xr.Dataset:
@@ -19,7 +19,7 @@ def against_size(sampled: Sampled, resonances: np.ndarray) -> xr.Dataset:
     g, a = sampled.moments(int(WAVENUMBERS[-1]))
     spectra = [np.linalg.eigvals(np.linalg.solve(g[:size, :size], a[:size, :size])) for size in 2 * WAVENUMBERS + 1]
     error = np.array([misses(resonances, spectrum) for spectrum in spectra])
-    fitted = max(np.logical_and.accumulate(error[:, 0] > ROUNDING).sum(), 2)
+    fitted = max(np.logical_and.accumulate(error[:, 0] > 10 * error[:, 0].min()).sum(), 2)  # short of any plateau
     rate = -np.polyfit(WAVENUMBERS[:fitted], np.log(error[:fitted, 0].clip(min=ROUNDING)), 1)[0]
     return xr.Dataset({"size_error": (("wavenumber", "target"), error), "rate": rate}, {"wavenumber": WAVENUMBERS})
 

@@ -11,6 +11,7 @@ from koopscope.limits.resonance.sampled import Sampled
 from koopscope.limits.resonance.waves import leading_first, misses
 
 FOLLOWED = 3  # resonances whose errors are tracked
+COINCIDENT = 1e-6
 MOST_BUNCHING = 3
 
 
@@ -25,9 +26,10 @@ class ResonanceStudy:
 
     @lazy
     def followed(self) -> np.ndarray:
-        """The leading resonances after 1, one of each conjugate pair."""
+        """The leading resonances after 1, one of each conjugate or coincident pair."""
         values = self.reference["resonance"].values[1:]
-        return values[values.imag >= 0][:FOLLOWED]
+        upper = values[values.imag >= 0]
+        return upper[np.abs(np.diff(upper, prepend=np.inf)) > COINCIDENT][:FOLLOWED]
 
     def eigenpairs(self, wavenumber: int) -> xr.Dataset:
         """EDMD's eigenvalues with infinite data and waves up to `wavenumber`, with their L² residuals.
@@ -50,9 +52,13 @@ class ResonanceStudy:
             attrs={"highest_wavenumber": wavenumber},
         )
 
-    def convergence(self, seed: int = 0) -> xr.Dataset:
-        """`size_error` against the wavenumber with its `rate`, and `count_error` against M with its `slope`."""
-        return rates.against_size(self.sampled, self.followed).assign(rates.against_count(self.sampled, seed))
+    def against_size(self) -> xr.Dataset:
+        """`size_error` against the wavenumber, with its exponential `rate`."""
+        return rates.against_size(self.sampled, self.followed)
+
+    def against_count(self, seed: int = 0) -> xr.Dataset:
+        """`count_error` against the number of random snapshots, with its `slope`."""
+        return rates.against_count(self.sampled, seed)
 
     def correlations(self) -> xr.Dataset:
         """The autocorrelation of exp(cos(x − 1)), and the `decay` that the leading resonance predicts."""
@@ -61,7 +67,8 @@ class ResonanceStudy:
 
     def modes(self, wavenumber: int) -> xr.Dataset:
         """The `left` and `right` modes of the leading resonance, and how much each still changes."""
-        return modes.modes(self.sampled, self.followed[0], wavenumber)
+        multiplicity = np.sum(np.abs(self.reference["resonance"].values - self.followed[0]) < COINCIDENT)
+        return modes.modes(self.sampled, self.followed[0], int(multiplicity), wavenumber)
 
     def projection(self, wavenumber: int) -> xr.Dataset:
         """Least squares under the sampled density, beside a cut-off Fourier series."""

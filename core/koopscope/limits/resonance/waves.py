@@ -1,18 +1,10 @@
 """Trigonometric polynomials on the circle, and EDMD with them."""
 
-from numbers import Integral
-
 import numpy as np
-
-from koopscope.errors import DataError
-
-HIGHEST_WAVENUMBER = 192
 
 
 def waves(x: np.ndarray, wavenumber: int) -> np.ndarray:
     """1, √2 cos x, √2 sin x, √2 cos 2x, … along a new last axis: orthonormal for the uniform density."""
-    if not isinstance(wavenumber, Integral) or not 1 <= wavenumber <= HIGHEST_WAVENUMBER:
-        raise DataError(f"The wavenumber must be a whole number from 1 to {HIGHEST_WAVENUMBER}, not {wavenumber!r}.")
     powers = np.repeat(np.exp(1j * x)[..., None], wavenumber + 1, axis=-1)
     powers[..., 0] = 2**0.5
     values = np.cumprod(powers, axis=-1).view(float)[..., 1:]

@@ -34,9 +34,9 @@ class LimitsOptions(Options):
     tab = choice(["traps", "order", "guide", "resonances"], "View", "The open tab.")
 
     family = choice({kind.title: key for key, kind in FAMILIES.items()}, "System", "Each misleads in its own way.")
-    depth = param.Integer(4, bounds=(1, EFFORTS[-1]), label="Depth of the trap", doc="A greater effort reaches it.")
+    depth = param.Integer(2, bounds=(1, EFFORTS[-1]), label="Depth of the trap", doc="A greater effort reaches it.")
     effort = param.Integer(
-        3, bounds=(1, EFFORTS[-1]), label="Effort", doc="More snapshots, more functions and a smaller tolerance."
+        2, bounds=(1, EFFORTS[-1]), label="Effort", doc="More snapshots, more functions and a smaller tolerance."
     )
 
     algorithm = choice(ALGORITHMS, "Algorithm", "Algorithm 3 knows how many snapshots are enough.", default="5")

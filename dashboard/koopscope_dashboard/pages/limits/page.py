@@ -26,7 +26,7 @@ class LimitsPage(Page):
         super().__init__(store)
         self.options = store.options(LimitsOptions)
         self.controls = self._controls = pn.Column(sizing_mode="stretch_width", margin=0)
-        self.views = Deck(VIEWS, self, self.options.tab, margin=(0, 0, 8, 0))
+        self.views = Deck(VIEWS, self, self.options.tab, lambda _: self._hush(), margin=(0, 0, 8, 0))
         self.views.follow(self.options, "tab")
         self.views.on_shown.append(lambda _: self._dress())
         self.view = pn.Column(
@@ -40,8 +40,8 @@ class LimitsPage(Page):
 
     @staticmethod
     def default_source() -> str:
-        """The page needs none, and this is the quickest to open."""
-        return "rotation"
+        """The page needs none, so it leaves the next page the usual one."""
+        return "duffing"
 
     def refresh(self) -> None:
         self.open_view.refresh()
@@ -54,6 +54,10 @@ class LimitsPage(Page):
 
     def script(self) -> str:
         return self.open_view.script
+
+    def _hush(self) -> None:
+        for words in (self.headline, self.method):
+            words.say("")
 
     def _dress(self) -> None:
         """Give the open view the sidebar and the present theme."""

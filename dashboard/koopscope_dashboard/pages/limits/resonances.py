@@ -1,11 +1,11 @@
 """EDMD on an expanding circle map, where eigenvalues with large residuals converge to something real."""
 
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 import holoviews as hv
 import panel_material_ui as pmui
-import xarray as xr
 
 from koopscope.limits import ExpandingMap, Region, ResonanceStudy
 from koopscope_dashboard.cache import shared
@@ -43,12 +43,14 @@ class Resonances(View):
         self.topic = Control(buttons, lambda topic: topic and setattr(self.options, "topic", topic))
         beside = stretching(buttons, *(chart.view for chart in self.charts), basis=490)
         self.view = columns(framed(self.plane.figure), beside)
-        self._topic_drawn = ""
+        self._topics_drawn = ["", ""]
 
     def work(self) -> Work:
         options, invariant = self.options, self.options.sampling == "invariant"
         self.hide_controls(["bunching"] * invariant)
         self.topic.show(options.topic)
+        if options.topic != self._topics_drawn[1] and len(TOPICS[options.topic].stages) > 1:
+            self.charts[1].view.visible = False  # its successor takes a second
         values = tuple((name, getattr(options, name)) for name in ExpandingMap.declared())
         return self._compute(values, None if invariant else options.bunching, options.wavenumber, options.topic)
 
@@ -61,18 +63,19 @@ class Resonances(View):
         yield partial(
             self.plane.show, 1.1, Region(points=tuple(pairs["resonance"].values)), edmd=pairs["eigenvalue"].values
         )
-        arguments = (wavenumber,) * topic.takes_wavenumber
-        result = pairs.merge(shared(topic.compute, study, *arguments))
-        script = (
-            f"study = ks.limits.ResonanceStudy(ks.limits.{study.sampled.system!r}, bunching={bunching})",
-            f"result = study.eigenpairs({wavenumber}).merge(study.{topic.compute.__name__}({str(arguments)[1:-2]}))",
-        )
-        yield partial(self._show, key, study, result, [draw(result) for draw in topic.charts], script)
+        arguments, result = (wavenumber,) * topic.takes_wavenumber, pairs
+        setup = f"study = ks.limits.ResonanceStudy(ks.limits.{study.sampled.system!r}, bunching={bunching})"
+        script = f"result = study.eigenpairs({wavenumber})"
+        for index, (draw, stage) in enumerate(zip_longest(topic.charts, topic.stages)):
+            if stage is not None:
+                result = result.merge(shared(stage, study, *arguments))
+                script += f".merge(study.{stage.__name__}({', '.join(map(str, arguments))}))"
+                lead = f"x → {study.sampled.system.formula}."
+                yield partial(self.publish, lead, topic.headline(result), topic.method, result, setup, script)
+            yield partial(self._show_chart, index, key, draw(result))
 
-    def _show(
-        self, key: str, study: ResonanceStudy, result: xr.Dataset, pictures: list[hv.Overlay], script: tuple[str, ...]
-    ) -> None:
-        for chart, picture in zip(self.charts, pictures, strict=True):
-            chart.show(picture) if key == self._topic_drawn else chart.replace(picture)
-        self._topic_drawn, topic = key, TOPICS[key]
-        self.publish(f"x → {study.sampled.system.formula}.", topic.headline(result), topic.method, result, *script)
+    def _show_chart(self, index: int, topic: str, picture: hv.Overlay) -> None:
+        chart = self.charts[index]
+        chart.show(picture) if topic == self._topics_drawn[index] else chart.replace(picture)
+        self._topics_drawn[index] = topic
+        chart.view.visible = True

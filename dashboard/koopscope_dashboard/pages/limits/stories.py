@@ -18,7 +18,7 @@ def _disk(family: Any, answer: xr.Dataset) -> Headline:
     if answer["wrong"]:
         return "Fooled.", (
             f"All {snapshots} miss the twist within radius {radius}, so they are those of a plain half-turn. "
-            f"The verified answer hugs ±1 and claims nothing false, but the true spectrum is the whole circle, up to "
+            f"The verified answer rightly finds ±1, but the true spectrum is the whole circle, up to "
             f"{answer['missed']:.2f} away. Raise the effort past the depth."
         )
     return "Found.", (
@@ -57,7 +57,7 @@ def _skew(family: Any, answer: xr.Dataset) -> Headline:
         )
     return "Found.", (
         f"{kept}: it lies on the plateau, and is an eigenfunction. Its powers give {answer.sizes['point']} of the "
-        "eigenvalues, which are dense in the circle. A narrower plateau would hide again."
+        "eigenvalues, which are dense in the circle. EDMD would line the circle even without them."
     )
 
 

@@ -15,7 +15,7 @@ from koopscope_dashboard.text import complex_text
 
 
 class Topic(NamedTuple):
-    compute: Callable[..., xr.Dataset]
+    stages: tuple[Callable[..., xr.Dataset], ...]  # one for both charts, or one for each
     charts: tuple[Callable[[xr.Dataset], hv.Overlay], ...]
     headline: Callable[[xr.Dataset], str]
     method: str
@@ -23,16 +23,19 @@ class Topic(NamedTuple):
 
 
 def _small(number: xr.DataArray) -> str:
-    mantissa, exponent = f"{number.item():.0e}".split("e")
+    mantissa, exponent = f"{max(number.item(), charts.ROUNDING):.1e}".split("e")
     return f"{number.item():.2g}" if number >= 1e-3 else f"{mantissa} × {charts.power_of_ten(int(exponent))}"
 
 
 def _convergence(result: xr.Dataset) -> str:
+    slope = f", with slope {result['slope']:.2f}".replace("-", "−") if "slope" in result else ""
+    if slope and result["slope"] > -0.4:
+        slope += ": this eigenvalue is so sensitive that the slope −1/2 needs still more of them"
     return (
         f"With K = {result.attrs['highest_wavenumber']}, EDMD is within {_small(result['error'][0])} of the leading "
         f"resonance, {complex_text(result['followed'][0].item())}. Each further digit costs only "
-        f"{np.log(10) / result['rate'].item():.0f} more wavenumbers, but the error of random snapshots falls slowly, "
-        f"with slope {result['slope']:.2f}.".replace("slope -", "slope −")
+        f"{np.log(10) / result['rate'].item():.0f} more wavenumbers, but the error of random snapshots falls slowly"
+        f"{slope}."
     )
 
 
@@ -74,21 +77,21 @@ def _meaning(result: xr.Dataset) -> str:
 
 TOPICS = {
     "convergence": Topic(
-        ResonanceStudy.convergence,
+        (ResonanceStudy.against_size, ResonanceStudy.against_count),
         (charts.against_wavenumber, charts.against_count),
         _convergence,
         "The resonances are the transfer operator's eigenvalues on analytic functions. Infinite data is a quadrature "
         f"against the sampled density. The sampling error is the leading eigenvalue's, at K = {SAMPLED_WAVENUMBER}.",
     ),
     "map": Topic(
-        ResonanceStudy.densities,
+        (ResonanceStudy.densities,),
         (charts.graph, charts.densities),
         _map,
         "A long orbit samples the invariant density. Wormell's theorem allows any density that is analytic and "
         "positive, and any analytic map whose slope stays above 1.",
     ),
     "modes": Topic(
-        ResonanceStudy.modes,
+        (ResonanceStudy.modes,),
         (partial(charts.mode, side="left"), partial(charts.mode, side="right")),
         _modes,
         "Each mode has unit norm, and a change is the sine of the angle between two. The right mode is EDMD's Koopman "
@@ -96,7 +99,7 @@ TOPICS = {
         takes_wavenumber=True,
     ),
     "projection": Topic(
-        ResonanceStudy.projection,
+        (ResonanceStudy.projection,),
         (charts.polynomial, charts.projection_errors),
         _projection,
         "EDMD is the Koopman operator followed by a least-squares fit, here of the image of cos x; errors are root "
@@ -104,7 +107,7 @@ TOPICS = {
         takes_wavenumber=True,
     ),
     "meaning": Topic(
-        ResonanceStudy.correlations,
+        (ResonanceStudy.correlations,),
         (charts.correlations, charts.residuals),
         _meaning,
         "Under the invariant density, a step keeps every function's L² norm, so each of EDMD's residuals is exactly "

@@ -35,7 +35,8 @@ class Traps(View):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.plane = AnswerPlane("trap", "truth", found="verified", edmd="EDMD", decoy="decoy's truth")
-        self.portrait, self.errors = PortraitFigure(), LiveChart(height=205)
+        self.portrait, self.errors = PortraitFigure(), LiveChart(height=205, margin=(12, 0, 0, 0))
+        self._curve: tuple[str, int] | None = None
         self.view = columns(
             framed(self.plane.figure), stretching(framed(self.portrait.figure), self.errors.view, basis=490)
         )
@@ -49,8 +50,15 @@ class Traps(View):
         self.plane.set_theme(dark)
 
     def _compute(self, key: str, depth: int, effort: int) -> Work:
-        yield partial(self._show, key, family_of(key, depth), shared(attempt, key, depth, effort))
-        yield partial(self.errors.show, against_effort(shared(errors, key, depth), effort))
+        answer = shared(attempt, key, depth, effort)
+        yield partial(self._show, key, family_of(key, depth), answer)
+        if self._curve != (key, depth):  # the last system's curve must not linger
+            yield partial(self._show_errors, None, answer[["error", "edmd_error"]].expand_dims("effort"), effort)
+        yield partial(self._show_errors, (key, depth), shared(errors, key, depth), effort)
+
+    def _show_errors(self, curve: tuple[str, int] | None, table: xr.Dataset, effort: int) -> None:
+        self._curve = curve
+        self.errors.show(against_effort(table, effort))
 
     def _show(self, key: str, family: Family, answer: xr.Dataset) -> None:
         effort, decoy = answer["effort"].item(), family.decoy.spectrum if isinstance(family, Trap) else None

@@ -1,0 +1,31 @@
+def test_a_class_walks_through_every_view(offline):
+    offline.open("page=limits")
+    assert offline.headline().startswith("Fooled.")
+    assert max(map(abs, offline.column("trap edmd", "y"))) < 1e-9
+    offline.nudge("Effort", 1)
+    offline.sees("Found.")
+    offline.until("Math.max(...model('trap edmd').data.y) > 0.9 && location.search.includes('view.effort=3')")
+    offline.nudge("Depth", 1)
+    offline.sees("within radius 1/8, so they are those of a plain half-turn")
+
+    offline.tab("Order of limits")
+    offline.sees("N has outrun M.")
+    offline.click("answer grid", 4, 4)
+    offline.sees("enough snapshots for 48 functions")
+    offline.choose("Algorithm", "3: spectrum, two limits")
+    offline.until("model('answer grid').below[0].axis_label.includes('dictionary size')")
+
+    offline.tab("Guide")
+    offline.page.get_by_label("I know a modulus of continuity").click()
+    offline.sees("What applies: Algorithm 3")
+    offline.page.get_by_role("button", name="See the trap: interval map").click()
+    offline.sees("this map equals its decoy")
+
+    offline.tab("Resonances")
+    offline.sees("0.469 + 0.100i")
+    offline.page.get_by_role("button", name="Meaning").click()
+    offline.sees("has a residual of 0.88")
+    offline.nudge("Sine coefficient", -7)
+    offline.sees("is not expanding")
+    offline.nudge("Sine coefficient", 2)
+    offline.sees("x → 4x − 0.45 sin 6x")
