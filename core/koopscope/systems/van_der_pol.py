@@ -11,7 +11,7 @@ class ReversedVanDerPol(Settling):
     variables = ("x", "y")
     coefficients = ("damping",)
     box = ((-3.0, 3.0), (-3.0, 3.0))
-    calm = (1.05, 1.05)
+    calm = (0.8, 0.8)
     longest_substep = 0.04
 
     damping = param.Number(1.0, bounds=(0.1, 2), step=0.05, doc="Larger values bend the cycle further from a circle.")

@@ -52,6 +52,8 @@ def fit(
     for name, value in {"samples": samples, "seed": seed}.items():
         if value is not None and not (isinstance(value, int | np.integer) and value >= 0):
             raise DataError(f"{name} must be a whole number that is not negative, not {value!r}.")
+    if y is not None and isinstance(x, System | Snapshots):
+        raise DataError("Only bare states need their images y. Give a system's step by name, as dt=….")
     if equilibrium is None and isinstance(x, System | Snapshots):
         equilibrium = equilibria(x, box=box)[0]
 

@@ -11,10 +11,10 @@ from koopscope.errors import DataError
 class Sizes(NamedTuple):
     fewest: int  # samples
     most: int
-    width: float  # the kernel's reach in sample spacings, which takes in 200 to 500 neighbours
+    width: float  # the kernel's reach in sample spacings, which takes in 200 to 600 neighbours
 
 
-SIZES = {2: Sizes(100, 40_000, 8.0), 3: Sizes(343, 15_625, 4.5), 4: Sizes(1_296, 10_000, 3.2)}
+SIZES = {2: Sizes(100, 40_000, 8.0), 3: Sizes(343, 15_625, 5.2), 4: Sizes(1_296, 10_000, 3.2)}
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from scipy.ndimage import gaussian_filter
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.contours import Contours, label_positions
 
-WIDTH, HEIGHT = 500, 460  # pixels
+WIDTH, HEIGHT = 480, 480  # pixels
 ROUND_LEVELS = np.r_[np.arange(1, 10) / 10, 0.95, 0.98, 0.99]
 NOTHING = {"x": [], "y": []}
 

@@ -1,7 +1,6 @@
 """The page's part of the sidebar. A slider whose option is 0 stands at the value that was chosen from the data."""
 
 from functools import partial
-from itertools import combinations
 
 import panel as pn
 import panel_material_ui as pmui
@@ -52,21 +51,27 @@ class Form:
         basin, request, names = study.basin, study.request, study.basin.frame.names
         used = {"step": basin.step, "width": basin.width, "ridge": basin.ridge, "level": basin.level}
         self._chosen = {name: float(f"{value:.3g}") for name, value in used.items()} | {"samples": len(basin.samples)}
-        places = {basin.frame.words(state): str(number) for number, state in enumerate(study.equilibria[:9], 1)}
-        self.plain["equilibrium"].show(str(request.equilibrium + 1), options=places, visible=len(places) > 1)
-        keys = {plane: key for key, plane in PLANES.items()}
-        planes = {f"{names[a]} and {names[b]}": keys[a, b] for a, b in combinations(range(len(names)), 2)}
-        self.plain["plane"].show(keys[request.plane], options=planes, visible=len(planes) > 1)
+        places = {
+            str(number): basin.frame.words(state) for number, state in enumerate(request.subject.equilibria()[:9], 1)
+        }
+        self._offer("equilibrium", places, str(request.equilibrium + 1))
+        planes = {key: f"{names[a]} and {names[b]}" for key, (a, b) in PLANES.items() if b < len(names)}
+        self._offer("plane", planes, next(key for key in planes if PLANES[key] == request.plane))
         for name in ("offset", "last_offset"):
             self.plain[name].widget.visible = name in ("offset", "last_offset")[: len(names) - 2]
         self.ladders["step"].widget.visible = self.plain["scattered"].widget.visible = basin.model is not None
         self._show()
 
+    def _offer(self, name: str, labels: dict[str, str], key: str) -> None:
+        """The widget renews its own label only when its value changes."""
+        choices = {label: value for value, label in labels.items()}
+        self.plain[name].show(key, options=choices, value_label=labels[key], visible=len(labels) > 1)
+
     @pn.io.hold()
     def _show(self) -> None:
         for name, ladder in self.ladders.items():
             value = getattr(self.options, name)
-            if name in self._chosen and not value:  # the last choice stays a rung, so that the slider does not jump
+            if name in self._chosen and not value:  # earlier choices would pile up as rungs
                 ladder.rungs = list(RUNGS[name])
             ladder.show(value or self._chosen.get(name, RUNGS[name][0]))
             shown = f"{value or self._chosen.get(name, 0):,g}" if value or name in self._chosen else "…"

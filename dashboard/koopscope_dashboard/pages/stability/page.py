@@ -9,7 +9,7 @@ import xarray as xr
 from bokeh import events
 
 import koopscope as ks
-from koopscope.zubov.frame import SIZES, require_dimension
+from koopscope.zubov.frame import SIZES
 from koopscope_dashboard.island import Island
 from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import Page, Suggestion, columns, stretching
@@ -43,7 +43,7 @@ class StabilityPage(Page):
         picture = Island(pn.pane.Bokeh(self.map.figure, margin=0))
         self._body = pn.Column(
             self.method,
-            columns(picture, stretching(self.tabs.menu, self.tabs.view, basis=390)),
+            columns(picture, stretching(self.tabs.menu, self.tabs.view, basis=350)),
             sizing_mode="stretch_width",
             margin=0,
         )
@@ -115,24 +115,25 @@ class StabilityPage(Page):
                 react()
 
     def _fit(self, subject: Subject) -> Work:
+        is_suitable = False
         try:
-            require_dimension(subject.variables)
-            request = Request.of(subject, self.options)
-            study = Study.begin(request)
+            equilibria, is_suitable = subject.equilibria(), True
+            study = Study.begin(Request.of(subject, len(equilibria), self.options))
         except ks.DataError as error:
-            yield partial(self._refuse, subject, str(error))
+            yield partial(self._refuse, subject, str(error), is_suitable)
             return
         yield partial(self._adopt, study)
         study = study.with_truth()
         yield partial(self._complete, study)
         yield partial(self._complete, study.with_safety())
 
-    def _refuse(self, subject: Subject, reason: str) -> None:
+    def _refuse(self, subject: Subject, reason: str, is_suitable: bool) -> None:
         """The last picture goes too, since it would be taken for this setting's."""
         self.study = self.trajectory = None
         self._body.visible = False
         self.headline.say(reason, lead=f"{subject.title}.")
-        if self.form.reset.disabled or subject.variables not in SIZES:
+        self.suggestion.withdraw()
+        if not is_suitable:
             other = "damped-duffing" if subject.source.key == "duffing" else self.default_source()
             self.suggestion.offer("This page needs a source that comes to rest.", other)
 

@@ -30,6 +30,9 @@ class Subject:
     def load(self) -> ks.systems.System | ks.Snapshots:
         return self.system or analyses.load(self.source)
 
+    def equilibria(self) -> np.ndarray:
+        return shared(_equilibria, self)
+
 
 class Request(NamedTuple):
     subject: Subject
@@ -39,7 +42,7 @@ class Request(NamedTuple):
     offsets: tuple[float, ...]
 
     @classmethod
-    def of(cls, subject: Subject, options: StabilityOptions) -> "Request":
+    def of(cls, subject: Subject, equilibria: int, options: StabilityOptions) -> "Request":
         """Without the options that do not apply to this subject."""
         is_model, plane = subject.system is not None, PLANES[options.plane]
         keywords = {
@@ -53,7 +56,7 @@ class Request(NamedTuple):
         }
         return cls(
             subject,
-            int(options.equilibrium) - 1,
+            int(options.equilibrium) - 1 if int(options.equilibrium) <= equilibria else 0,
             tuple((name, value) for name, value in keywords.items() if value),
             plane if max(plane) < subject.variables else (0, 1),
             (options.offset, options.last_offset)[: subject.variables - 2],
@@ -64,7 +67,6 @@ class Study(NamedTuple):
     """What is known so far. `picture` gains "returns" and "safe_margin" as they are found."""
 
     request: Request
-    equilibria: np.ndarray
     basin: Basin
     view: Slice
     picture: xr.Dataset
@@ -73,12 +75,10 @@ class Study(NamedTuple):
     @classmethod
     def begin(cls, request: Request) -> "Study":
         subject = request.subject
-        equilibria = shared(_equilibria, subject)
-        request = request._replace(equilibrium=request.equilibrium if request.equilibrium < len(equilibria) else 0)
         basin = shared(_basin, subject, request.equilibrium, request.keywords)
         view = Slice(basin.frame, request.plane, request.offsets)
         flow = view.streaks(basin.model) if basin.model else view.tracks(analyses.load(subject.source))
-        return cls(request, equilibria, basin, view, view.picture(basin, safe=False), flow)
+        return cls(request, basin, view, view.picture(basin, safe=False), flow)
 
     def with_truth(self) -> "Study":
         request = self.request
@@ -108,10 +108,10 @@ def _equilibria(subject: Subject) -> np.ndarray:
 
 
 def _basin(subject: Subject, equilibrium: int, keywords: Keywords) -> Basin:
-    return ks.zubov.fit(subject.load(), equilibrium=shared(_equilibria, subject)[equilibrium], **dict(keywords))
+    return ks.zubov.fit(subject.load(), equilibrium=subject.equilibria()[equilibrium], **dict(keywords))
 
 
 def _truth(subject: Subject, equilibrium: int, plane: tuple[int, int], offsets: tuple[float, ...]) -> xr.DataArray:
     assert subject.system is not None
-    frame = frame_of(subject.system, None).about(shared(_equilibria, subject)[equilibrium])
+    frame = frame_of(subject.system, None).about(subject.equilibria()[equilibrium])
     return Slice(frame, plane, offsets).truth(Simulation(subject.system, frame))
