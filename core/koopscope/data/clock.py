@@ -8,6 +8,7 @@ import xarray as xr
 from koopscope.errors import DataError
 
 SECONDS = {"day": 86_400, "hour": 3_600, "minute": 60, "s": 1}
+CALENDAR_UNITS = ("month", "year")
 JITTER = 0.2  # of a step; rounding in printed time stamps stays well below it
 
 
@@ -15,6 +16,7 @@ class Clock(NamedTuple):
     dt: float
     unit: str
     ticks: np.ndarray  # each row's time, in whole steps from the first
+    stamps: np.ndarray  # as dates or numbers
 
 
 def read_clock(series: xr.DataArray) -> Clock | None:
@@ -22,30 +24,46 @@ def read_clock(series: xr.DataArray) -> Clock | None:
     time = series.dims[0]
     if time not in series.coords or len(series) < 2 or series[time].dtype.kind in "US":
         return None
-    elapsed, unit = _elapsed(series[time])
+    elapsed, unit = elapsed_time(series[time])
     gaps = np.diff(elapsed)
     if not np.all(gaps > 0):
         stamp = series[time].values[1:][~(gaps > 0)][0]
         raise DataError(f"The time {stamp} is repeated or missing. Keep one row for each time.")
-    steps = gaps / np.quantile(gaps, 0.5, method="lower")
+    steps = gaps / usual_gap(gaps)
     whole = np.rint(steps).clip(min=1)
     # A long gap only splits the record, so it need not be a whole number of steps.
     uneven = (np.abs(steps - whole) > JITTER) & (steps < 4)
     if uneven.any():
         stamp = series[time].values[1:][uneven][0]
-        raise DataError(f"The time steps are uneven, first at {stamp}. Resample the series to a regular step.")
-    return Clock(float(gaps[whole == 1].mean()), unit, np.concatenate([[0], np.cumsum(whole)]).astype(int))
+        raise DataError(f"The time steps are uneven, first at {stamp}. ks.read resamples such a series.")
+    ticks = np.r_[0, np.cumsum(whole.clip(max=2**31))].astype(int)
+    stamps = series[time].values
+    if stamps.dtype == object:  # a model's calendar, whose days NumPy's dates cannot hold
+        stamps = month_starts(series[time]) if unit in CALENDAR_UNITS else elapsed
+    return Clock(float(gaps[whole == 1].mean()), unit, ticks, stamps)
 
 
-def _elapsed(stamps: xr.DataArray) -> tuple[np.ndarray, str]:
+def usual_gap(gaps: np.ndarray) -> float:
+    """The lower median, so that it is one of the gaps. Of very many, a fixed random sample decides."""
+    sample = gaps if len(gaps) <= 10_000 else np.random.default_rng(0).choice(gaps, 10_000)
+    return float(np.quantile(sample, 0.5, method="lower"))
+
+
+def month_starts(stamps: xr.DataArray) -> np.ndarray:
+    months = 12 * (stamps.dt.year.values - 1970) + stamps.dt.month.values - 1
+    return months.astype("datetime64[M]").astype("datetime64[s]")
+
+
+def elapsed_time(stamps: xr.DataArray) -> tuple[np.ndarray, str]:
+    """Sorted time stamps as numbers, in the unit that suits their step."""
     if stamps.dtype.kind in "iuf":
         return stamps.values.astype(float), str(stamps.attrs.get("units", ""))
     seconds = (stamps.values - stamps.values[0]).astype("timedelta64[us]") / np.timedelta64(1, "s")
     gaps = np.diff(seconds)
-    typical = np.median(gaps)
+    typical = usual_gap(gaps)
     if stamps.dtype.kind != "m" and typical >= 28 * SECONDS["day"]:
         months = (12 * stamps.dt.year + stamps.dt.month).values.astype(float)
-        if np.all(np.abs(gaps / SECONDS["day"] - 30.44 * np.diff(months)) < 5):
+        if np.all(np.abs(gaps / SECONDS["day"] - 30.44 * np.diff(months)) < 4 + 0.5 * np.diff(months)):
             return (months / 12, "year") if np.all(np.diff(months) % 12 == 0) else (months, "month")
-    unit = next((name for name, length in SECONDS.items() if typical >= length), "s")
+    unit = next((name for name, length in SECONDS.items() if typical >= 0.9 * length), "s")
     return seconds / SECONDS[unit], unit

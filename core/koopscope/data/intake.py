@@ -5,9 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 import xarray as xr
 
+from koopscope.data import gaps
 from koopscope.data.clock import read_clock
-from koopscope.data.gaps import LONGEST_FILLED, mend
-from koopscope.data.geometry import chunks, standardising_scale
+from koopscope.data.geometry import MIXED_UNITS_RATIO, chunks, spreads, standardising_scale
 from koopscope.data.labelled import as_labelled, as_trajectories
 from koopscope.data.layout import Layout
 from koopscope.errors import DataError
@@ -26,41 +26,58 @@ class Prepared(NamedTuple):
     notes: list[str]
 
 
-def series(values: Any, dt: float | None, weights: Any) -> Prepared:
+def series(values: Any, dt: float | None, weights: Any, longest_gap: int, copy: bool) -> Prepared:
     given = as_trajectories(values)
     row_weights = _checked_weights(weights, sum(map(len, given)), "row")
     orders = [_time_order(item) for item in given]
     given = [item[order] for item, order in zip(given, orders, strict=True)]
     clocks = [read_clock(item) for item in given]
-    layout = Layout.of(given[0], _analysed_cells(given))
-    mended = [
-        mend(_flat(item, layout), np.arange(len(item)) if clock is None else clock.ticks)
-        for item, clock in zip(given, clocks, strict=True)
-    ]
-    lengths = np.concatenate([piece.lengths for piece in mended])
+    ticks = [clock.ticks if clock else np.arange(len(item)) for item, clock in zip(given, clocks, strict=True)]
+    layout, flats, complete, notes = _mended(given, ticks, longest_gap, copy)
+    rows, runs = zip(*map(gaps.stretches, complete, ticks), strict=True)
+    lengths = np.concatenate(runs)
     if len(lengths) == 0:
         raise DataError("No two snapshots in a row are complete. Give a longer series, or one with fewer gaps.")
-    states = mended[0].states if len(mended) == 1 else np.concatenate([piece.states for piece in mended])
 
-    steps = [clock.dt for clock in clocks if clock]
+    def joined(parts: list[np.ndarray]) -> np.ndarray:
+        kept = [part[where] for part, where in zip(parts, rows, strict=True)]
+        return kept[0] if len(kept) == 1 else np.concatenate(kept)
+
+    states, steps = joined(flats), [clock.dt for clock in clocks if clock]
     if dt is None and steps and not np.allclose(steps, steps[0], rtol=1e-3, atol=0):
         raise DataError(f"The series have time steps from {min(steps):g} to {max(steps):g}. Resample to one.")
     times, unit = None, ""
     if clocks[0] and all(clocks) and (dt is None or np.isclose(dt, steps[0], rtol=1e-3, atol=0)):
-        stamps = [item[item.dims[0]].values[piece.rows] for item, piece in zip(given, mended, strict=True)]
-        dt, unit, times = dt or steps[0], clocks[0].unit, np.concatenate(stamps)
+        dt, unit, times = dt or steps[0], clocks[0].unit, joined([clock.stamps for clock in clocks if clock])
     if row_weights is not None:
         parts = np.split(row_weights, np.cumsum([len(item) for item in given])[:-1])
-        row_weights = np.concatenate(
-            [part[order][piece.rows] for part, order, piece in zip(parts, orders, mended, strict=True)]
-        )
-
-    notes = []
-    if filled := sum(piece.filled for piece in mended):
-        notes.append(f"{filled:,} missing values, in gaps of up to {LONGEST_FILLED} steps, were interpolated.")
+        row_weights = joined([part[order] for part, order in zip(parts, orders, strict=True)])
     if (dropped := sum(map(len, given)) - len(states)) or len(lengths) > len(given):
-        notes.append(f"Gaps leave {len(lengths):,} unbroken stretches; {dropped:,} rows were set aside.")
+        left = f"{len(lengths):,} unbroken stretch{'es' * (len(lengths) > 1)}"
+        notes.append(f"Gaps leave {left}; {dropped:,} row{' was' if dropped == 1 else 's were'} set aside.")
     return Prepared(states, np.r_[0, np.cumsum(lengths)], layout, *_step(dt, unit), times, row_weights, notes)
+
+
+def _mended(
+    given: list[xr.DataArray], ticks: list[np.ndarray], longest_gap: int, copy: bool
+) -> tuple[Layout, list[np.ndarray], list[np.ndarray], list[str]]:
+    """The layout, each series' analysed cells with short gaps filled, which of their rows are complete, and notes."""
+    layout = Layout.of(given[0], _analysed_cells(given))
+    flats = [_flat(item, layout, copy) for item in given]
+    complete = list(map(gaps.complete_rows, flats))
+    if all(rows.all() for rows in complete):
+        return layout, flats, complete, []
+    flats = [np.require(flat, requirements="O") for flat in flats]  # never write into what was given
+    filled = sum(gaps.fill_short_gaps(flat, tick, longest_gap) for flat, tick in zip(flats, ticks, strict=True))
+    notes = [f"{filled:,} missing values, in gaps of up to {longest_gap} steps, were interpolated."] if filled else []
+    if not _is_table(layout):
+        missing = np.concatenate([~np.isfinite(flat[~gaps.complete_rows(flat)]) for flat in flats])
+        if (patchy := gaps.patchy_cells(missing, sum(map(len, flats)))).any():
+            kept = layout.grid.values.copy()
+            kept[layout.grid.values] = ~patchy
+            layout, flats = Layout.of(given[0], kept), [flat.compress(~patchy, axis=1) for flat in flats]
+            notes.append(f"{patchy.sum():,} cells with gaps that could not be filled were set aside.")
+    return layout, flats, list(map(gaps.complete_rows, flats)), notes
 
 
 def pairs(x: Any, y: Any, dt: float | None, weights: Any) -> Prepared:
@@ -70,7 +87,7 @@ def pairs(x: Any, y: Any, dt: float | None, weights: Any) -> Prepared:
     before, after = as_trajectories([before, after])
     pair_weights = _checked_weights(weights, len(before), "pair")
     layout = Layout.of(before, _analysed_cells([before, after]))
-    starts, ends = _flat(before, layout), _flat(after, layout)
+    starts, ends = _flat(before, layout, copy=False), _flat(after, layout, copy=False)
     complete = np.isfinite(starts.sum(axis=1) + ends.sum(axis=1))
     if not complete.any():
         raise DataError("Every pair has a missing value. Remove the variables that have gaps.")
@@ -95,13 +112,18 @@ def variable_scale(prepared: Prepared, area_weighted: bool, standardise: bool | 
     states, layout = prepared.states, prepared.layout
     if not any((block != states[0]).any() for block in chunks(states)):
         raise DataError("The data never changes, so it has no dynamics. Check that the right variable was read.")
-    is_table = not layout.is_gridded and (states.shape[1] <= WIDEST_TABLE or "variable" in layout.grid.coords)
-    if standardise or (standardise is None and is_table):
+    if standardise or (standardise is None and _is_table(layout)):
         scale = standardising_scale(states, standardise)
         if scale is not None:
             return scale, ["Each variable was divided by its spread, so that all of them count."]
     areas = layout.areas() if area_weighted else None
-    return (np.ones(states.shape[1]) if areas is None else np.sqrt(areas / areas.mean())), []
+    scale = np.ones(states.shape[1]) if areas is None else np.sqrt(areas / areas.mean())
+    if layout.is_gridded and "variable" in layout.grid.coords and standardise is None:
+        field = np.unique(layout.per_variable("variable"), return_inverse=True)[1]
+        spread = np.sqrt(np.bincount(field, spreads(states) ** 2) / np.bincount(field))
+        if spread.max() > MIXED_UNITS_RATIO * spread.min() > 0:
+            return scale / spread[field], ["Each field was divided by its spread, so that all of them count."]
+    return scale, []
 
 
 def _time_order(item: xr.DataArray) -> np.ndarray | slice:
@@ -117,15 +139,25 @@ def _analysed_cells(given: list[xr.DataArray]) -> np.ndarray:
     for item in given:
         for block in chunks(item.values.reshape(len(item), -1)):
             kept |= np.isfinite(block).any(axis=0)
+            if kept.all():
+                return kept
     if not kept.any():
         raise DataError("Every value is missing. Check that the right variable was read.")
     return kept
 
 
-def _flat(item: xr.DataArray, layout: Layout) -> np.ndarray:
-    """A private copy of the analysed cells. Fields keep single precision, which halves their memory."""
-    values = item.values.reshape(len(item), -1).compress(layout.grid.values.ravel(), axis=1)
-    return values.astype(np.result_type(values, np.float32 if layout.is_gridded else float), copy=False)
+def _flat(item: xr.DataArray, layout: Layout, copy: bool) -> np.ndarray:
+    """The analysed cells. Fields keep single precision, which halves their memory."""
+    values, kept = item.values.reshape(len(item), -1), layout.grid.values.ravel()
+    dtype = np.result_type(values, np.float32 if layout.is_gridded else float)
+    if kept.all():
+        return np.array(values, dtype, order="C", copy=copy or None)
+    return values.compress(kept, axis=1).astype(dtype, copy=False)
+
+
+def _is_table(layout: Layout) -> bool:
+    grid = layout.grid
+    return not layout.is_gridded and (grid.values.sum() <= WIDEST_TABLE or "variable" in grid.coords)
 
 
 def _step(dt: float | None, unit: str) -> tuple[float, str]:

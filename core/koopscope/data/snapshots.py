@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from koopscope.data import intake
+from koopscope.data.gaps import LONGEST_FILLED
 from koopscope.data.geometry import Geometry
 from koopscope.data.layout import Layout
 from koopscope.errors import DataError
@@ -58,14 +59,17 @@ class Snapshots:
         area_weighted: bool = True,
         standardise: bool | None = None,
         about: About | None = None,
+        longest_gap: int = LONGEST_FILLED,
+        copy: bool = True,
     ) -> "Snapshots":
         """One series, or a list of them: arrays, DataFrames or DataArrays, with time first.
 
         `dt` defaults to the step of the data's own time stamps, or to 1. `weights` has one entry for each
         row, and weighs the pair that starts there. Cells of a grid are weighted by area. Columns whose
-        spreads differ tenfold are standardised, unless `standardise` says otherwise.
+        spreads differ tenfold are standardised, unless `standardise` says otherwise. Missing values are
+        interpolated across `longest_gap` steps. Without `copy`, the snapshots may share the memory of `values`.
         """
-        prepared = intake.series(values, dt, weights)
+        prepared = intake.series(values, dt, weights, longest_gap, copy)
         return cls._assemble(prepared, time_unit, area_weighted, standardise, about)
 
     @classmethod

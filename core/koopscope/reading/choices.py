@@ -14,7 +14,8 @@ class Choices(Settings):
     """None, "" and "auto" leave a choice to be guessed."""
 
     variable = param.String("", label="Variables", doc="The variable to analyse, or several separated by commas.")
-    sheet = param.String("", label="Sheet", doc="The sheet of a workbook.")
+    sheet = param.String("", label="Sheet", doc="The sheet of a workbook, or the group of a NetCDF file.")
+    level = param.String("", label="Level", doc="One level of a three-dimensional field, by its coordinate; or 'all'.")
     time_column = param.String(
         "", label="Time", doc="The column, vector or dimension that holds the time; 'none' to count rows."
     )
@@ -26,20 +27,25 @@ class Choices(Settings):
         bounds=(0, None),
         inclusive_bounds=(False, True),
         label="Time step",
-        doc="The time between snapshots. Data with time stamps is resampled to it.",
+        doc="The time between snapshots, where the file does not give it or gives it wrongly.",
     )
     time_unit = param.String("", label="Time unit", doc="The unit of the time step, such as s or day.")
     orientation = param.Selector(
-        objects=["auto", "rows", "columns"], label="Snapshots are", doc="Whether each row or each column is one time."
+        objects=["auto", "rows", "columns", "files"],
+        label="Snapshots are",
+        doc="Whether each row (the first axis), each column (the last) or each file is one time.",
     )
     missing = param.String(
-        "", label="Missing-value codes", doc="Numbers that stand for no value, separated by spaces; or 'none'."
+        "", label="Missing-value codes", doc="Numbers or words that stand for no value, separated by spaces; or 'none'."
     )
     longest_gap = param.Integer(
         None,
         bounds=(0, 1000),
         label="Longest gap to fill",
         doc="Gaps of up to this many steps are interpolated; longer ones split the record.",
+    )
+    resample = param.Number(
+        None, bounds=(0, None), inclusive_bounds=(False, True), label="Resample to", doc="Interpolate to this step."
     )
     average = param.Selector(
         objects=["auto", NONE, "daily", "monthly"],
@@ -52,6 +58,13 @@ class Choices(Settings):
         objects=["nothing", "mean", "trend", "season", "trend-and-season"],
         label="Remove",
         doc="Subtract each variable's mean, linear trend or seasonal cycle.",
+    )
+    season = param.Number(
+        None,
+        bounds=(0, None),
+        inclusive_bounds=(False, True),
+        label="Length of the seasonal cycle",
+        doc="In the data's time unit. For dated data it is a year.",
     )
     separator = param.Selector(objects=["auto", *SEPARATORS], label="Separator", doc="What stands between columns.")
     decimal = param.Selector(objects=["auto", "point", "comma"], label="Decimal mark", doc="1.5 or 1,5.")

@@ -1,18 +1,15 @@
 """NOAA's reconstruction of sea surface temperature, monthly, 1960 to 2016."""
 
-import threading
-
 import xarray as xr
 
 from koopscope.data import About, Snapshots
+from koopscope.data.netcdf import NETCDF_LOCK
 from koopscope.records import pinned, sources
 from koopscope.records.record import Record
 
 TITLE = "Sea surface temperature, 1960-2016"
 CREDIT = "NOAA Extended Reconstructed Sea Surface Temperature (ERSST), version 3b"
 PREFIX = "ersst-v3b/"
-
-_reading = threading.Lock()  # the NetCDF library is not thread-safe
 
 
 def at_hand() -> bool:
@@ -22,7 +19,7 @@ def at_hand() -> bool:
 def sea_surface_temperature(area_weighted: bool = True) -> Snapshots:
     """Monthly temperature in °C on a global 2° grid."""
     paths = pinned.fetch(sources.pinned_names(PREFIX), "the sea surface temperature record")
-    with _reading:
+    with NETCDF_LOCK:
         field = xr.concat([xr.load_dataarray(path, engine="netcdf4") for path in paths], "time", join="exact")
     field = field.drop_attrs().assign_attrs(long_name="Sea surface temperature", units="°C")
     field = field.assign_coords(

@@ -1,0 +1,72 @@
+"""Numbers such as −9999 that stand for a missing value, where a file does not declare them."""
+
+import numpy as np
+
+from koopscope.data.geometry import chunks
+from koopscope.reading.account import Account
+from koopscope.reading.choices import NONE
+
+NINES = (99.9, 99.99, 999, 999.9, 999.99, 999.999, 9999, 9999.9, 9999.99, 99999, 99999.9, 999999, 9999999)
+HUGE = (1e20, 1e30, 1e34, 1e35, 1e36, 9.96921e36, 1e38, 3.4028235e38)
+CUSTOMARY = np.array([-99, -9.99, -32767, -32768, *(sign * code for code in (*NINES, *HUGE) for sign in (1, -1))])
+
+
+def given_codes(account: Account) -> list[str] | None:
+    """The user's codes, or None where they are left to be guessed."""
+    given = account.ask("missing")
+    return None if given is None else [code.strip(",;") for code in given.split() if code != NONE]
+
+
+def without_codes(values: np.ndarray, account: Account, guess: bool = True) -> np.ndarray:
+    """`values` with NaN for each code. A float array is changed in place."""
+    given = given_codes(account)
+    if values.dtype.kind not in "iuf" or values.size == 0:
+        return values
+    for word in given or ():
+        try:
+            values = _blanked(values, float(word.replace(",", ".")), account)
+        except ValueError:
+            continue  # a word, which the table's reader has dealt with
+    while guess and given is None and (code := _outlying_code(values)) is not None:
+        values = _blanked(values, code, account)
+        account.used["missing"] = " ".join(dict.fromkeys([*account.used["missing"].split(), f"{code:.8g}"]))
+    return values
+
+
+def _blanked(values: np.ndarray, code: float, account: Account) -> np.ndarray:
+    values = values.astype(np.result_type(values, np.float32), copy=False)
+    found = _is(values, code)
+    values[found] = np.nan
+    account.tally("Gaps", f"Values of {code:.8g}, taken as missing", np.count_nonzero(found))
+    return values
+
+
+def _is(values: np.ndarray, code: float) -> np.ndarray:
+    """A code may have passed through single precision."""
+    with np.errstate(over="ignore"):
+        return (values == code) | (values == np.float32(code))
+
+
+def _outlying_code(values: np.ndarray) -> float | None:
+    """A customary code that is the least or greatest value, and stands well clear of all that are not codes."""
+    flat = values.ravel("K")
+    for extreme in _range(flat):
+        if not np.isclose(CUSTOMARY, extreme, rtol=1e-7, atol=0).any():
+            continue
+        code = float(CUSTOMARY[np.abs(CUSTOMARY - extreme).argmin()])
+        found = _is(flat, code)
+        rest = flat[~found]
+        low, high = _range(rest)
+        # Other codes may lie between this one and the data.
+        while len(inner := [end for end in (low, high) if abs(end) > 99 and _is(CUSTOMARY, end).any()]):
+            rest = rest[rest != rest.dtype.type(inner[0])]
+            low, high = _range(rest)
+        is_clear = max(low - code, code - high) > max(high - low, 0.5 * abs(code)) or code < -99 < 0 <= low
+        if found.any() and (is_clear or (np.isnan(low) and code < -99)):
+            return code
+    return None
+
+
+def _range(flat: np.ndarray) -> tuple[float, float]:
+    ends = [(np.fmin.reduce(block, None), np.fmax.reduce(block, None)) for block in chunks(flat[:, None])]
+    return (float(np.fmin.reduce(ends, None)), float(np.fmax.reduce(ends, None))) if ends else (np.nan, np.nan)

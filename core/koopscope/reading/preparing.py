@@ -1,0 +1,68 @@
+"""From labelled series, however they were opened, to Snapshots."""
+
+from dataclasses import replace
+
+import numpy as np
+import xarray as xr
+
+from koopscope.data import About, Snapshots
+from koopscope.data.gaps import LONGEST_FILLED
+from koopscope.errors import DataError
+from koopscope.reading import sea_ice
+from koopscope.reading.account import NOTED_TOPICS, Account
+from koopscope.reading.limits import FEWEST_SNAPSHOTS
+from koopscope.reading.regular import regular
+from koopscope.reading.removal import removed
+from koopscope.reading.stamps import SECONDS, plain_unit
+
+
+def snapshots_of(trials: list[xr.DataArray], name: str, account: Account) -> Snapshots:
+    """Each trial has time first, and is sorted by it."""
+    _require_enough(sum(map(len, trials)), f"{name} has")
+    account.tally("Left out", "Trials of a single row", sum(len(trial) < 2 for trial in trials))
+    trials = [trial for trial in trials if len(trial) > 1]
+    _require_enough(sum(map(len, trials)), f"The trials of {name} that are longer than one row have")
+    is_ice = sea_ice.is_concentration(trials[0])
+    if is_ice:
+        trials = [sea_ice.laid_out(trial, account) for trial in trials]
+    longest_gap = account.decide("longest_gap", sea_ice.LONGEST_OUTAGE if is_ice else LONGEST_FILLED)
+    step, unit, is_clocked = 1.0, "", "time" in trials[0].coords and trials[0]["time"].dtype.kind in "MOm"
+    if "time" in trials[0].coords:
+        trials, step, unit = regular(trials, longest_gap, account)
+        trials = [trial for trial in trials if len(trial) > 1]
+        _require_enough(sum(map(len, trials)), f"At a step of {step:g}, {name} has")
+    if (wanted := plain_unit(account.ask("time_unit") or unit)) != unit and is_clocked and account.choices.dt is None:
+        if wanted not in SECONDS:
+            raise DataError(f"{wanted!r} is not a unit of time. Choose from: {', '.join(SECONDS)}.")
+        step *= SECONDS[unit] / SECONDS[wanted]
+    dt = account.decide("dt", float(f"{step:.12g}"))
+    if account.decide("remove", "nothing") != "nothing":
+        trials = [removed(trial, dt, wanted, account) for trial in trials]
+
+    about = About(name, credit=trials[0].attrs.get("credit", ""))
+    if is_clocked and account.choices.dt is None:  # the stamps stay, whatever unit the step is given in
+        data = Snapshots.from_series(trials, about=about, longest_gap=longest_gap, copy=False)
+        data = replace(data, dt=dt, time_unit=wanted)
+    else:
+        data = Snapshots.from_series(trials, dt, time_unit=wanted, about=about, longest_gap=longest_gap, copy=False)
+    account.used["time_unit"] = data.time_unit
+    _describe(data, account)
+    _require_enough(len(data.states), f"Without its gaps, {name} has")
+    return replace(data, about=replace(about, notes=tuple(words for _, words in account.sentences(NOTED_TOPICS))))
+
+
+def _require_enough(count: int, subject: str) -> None:
+    if count < FEWEST_SNAPSHOTS:
+        raise DataError(
+            f"{subject} {count} time step{'s' * (count != 1)}, which is too few to analyse: at least "
+            f"{FEWEST_SNAPSHOTS} are needed. Open a longer record, or more of its files together."
+        )
+
+
+def _describe(data: Snapshots, account: Account) -> None:
+    account.say("Step", f"{data.dt:g} {data.time_unit}." if data.time_unit != "step" else "Time is counted in steps.")
+    account.tally("Masks", "Cells or columns set aside, and left blank in results", np.sum(~data.layout.grid.values))
+    for note in data.about.notes:
+        account.say("Changes" if "spread" in note else "Gaps", note)
+    if not any(topic == "Gaps" for topic, _ in account.sentences()):
+        account.say("Step", "There are no gaps.")

@@ -1,0 +1,147 @@
+"""One row for each step: sorting, repeated times, absent rows, changes of rate and jitter."""
+
+import numpy as np
+import xarray as xr
+
+from koopscope.data.clock import CALENDAR_UNITS, JITTER, elapsed_time, month_starts, usual_gap
+from koopscope.errors import DataError
+from koopscope.reading.account import Account
+from koopscope.reading.joining import on_times
+from koopscope.reading.limits import require_room
+from koopscope.reading.stamps import SECONDS, shown
+
+STEADY = 0.02  # of a step: stamps this close to a regular grid are taken to lie on it
+OTHER_RATE = 8  # long steps in a row that mark another rate of sampling, rather than lost rows
+
+
+def ordered(series: xr.DataArray, account: Account) -> xr.DataArray:
+    """Sorted by time, with each time once."""
+    if "time" not in series.coords or np.all(series["time"].values[1:] > series["time"].values[:-1]):
+        return series
+    if (undated := series["time"].isnull().values).any():
+        account.tally("Left out", "Rows with no time", undated.sum())
+        series = series[~undated]
+    if not series.indexes["time"].is_monotonic_increasing:
+        account.say("Changes", "The rows were sorted by time.")
+        series = series[np.argsort(series["time"].values, kind="stable")]
+    stamps, values = series["time"].values, series.values
+    repeats = 1 + np.flatnonzero(stamps[1:] == stamps[:-1])
+    later, earlier = values[repeats], values[repeats - 1]
+    conflicts = ((later != earlier) & ~(np.isnan(later) & np.isnan(earlier))).any(axis=tuple(range(1, values.ndim)))
+    if conflicts.any():
+        raise DataError(
+            f"The time {shown(stamps[repeats[conflicts][0]])} occurs more than once, with different values. Keep one "
+            "row for each time; or choose the trial_column that tells them apart; or set time_column to 'none'."
+        )
+    account.tally("Left out", "Rows that repeat another", len(repeats))
+    return series[np.delete(np.arange(len(series)), repeats)] if len(repeats) else series
+
+
+def regular(trials: list[xr.DataArray], longest_gap: int, account: Account) -> tuple[list[xr.DataArray], float, str]:
+    """The trials on one regular step, with that step and its unit. Long gaps stay, and split the record later."""
+    clocks = [elapsed_time(trial["time"]) for trial in trials]
+    if len(units := {unit for _, unit in clocks}) > 1:
+        raise DataError(
+            f"The trials have steps of different kinds: {', '.join(sorted(units))}. Open like ones together."
+        )
+    unit, gaps = units.pop(), np.concatenate([np.diff(elapsed) for elapsed, _ in clocks])
+    if not np.isfinite(gaps).all():
+        raise DataError("Some times are infinite. Correct them, or set time_column to 'none'.")
+    usual = usual_gap(gaps)
+    step = float(gaps[np.abs(gaps - usual) < 0.5 * usual].mean())
+    is_calendar = unit in CALENDAR_UNITS and trials[0]["time"].dtype.kind in "MO"
+    wanted = account.ask("resample")
+    if wanted and is_calendar and wanted % 1:
+        raise DataError(f"The data is dated by the {unit}, so it can be resampled only to whole {unit}s.")
+    done = []
+    for trial, (elapsed, _) in zip(trials, clocks, strict=True):
+        if is_calendar and unit == "month":
+            trial = trial.assign_coords(time=month_starts(trial["time"]))
+        is_steady = not wanted and _is_steady(elapsed, step, trial["time"].dtype)
+        if is_steady and (elapsed[-1] - elapsed[0]) / step < len(elapsed) - 0.5:
+            exact = trial["time"].dtype.kind != "f" or np.ptp(gaps) < JITTER / 2 * step
+            done.append(trial if exact else on_times(trial, trial.values, np.linspace(*elapsed[[0, -1]], len(elapsed))))
+            continue
+        bridged = _bridged(
+            np.diff(elapsed), step, max((longest_gap + 1.5) * step, wanted or 0), not wanted, unit, account
+        )
+        if is_steady:
+            values, moments = _with_absent_rows(trial.values, elapsed, step, bridged)
+        else:
+            values, moments = _interpolated(trial.values, elapsed, wanted or step, bridged)
+            cause = "" if wanted else f"The steps vary from {gaps.min():.3g} to {gaps.max():.3g} {unit}".rstrip() + ". "
+            account.say(
+                "Changes",
+                f"{cause}The data was resampled linearly to a step of {wanted or step:.6g} {unit}".rstrip() + ".",
+            )
+        done.append(on_times(trial, values, _stamps(trial["time"], moments - elapsed[0], unit)))
+    return done, wanted or step, unit
+
+
+def _is_steady(elapsed: np.ndarray, step: float, dtype: np.dtype) -> bool:
+    """Whether stamps differ from a regular grid by no more than printing or storing them would explain."""
+    steps = np.diff(elapsed) / step
+    misses = np.abs(steps - np.rint(steps).clip(min=1))[steps < 4]
+    if misses.max(initial=0) <= STEADY:
+        return True
+    sample, rounding = elapsed[:1000], 0.0
+    if dtype.kind == "f":
+        rounding = float(np.finfo(dtype).eps * np.abs(elapsed).max())
+        quanta = 10.0 ** (np.floor(np.log10(step / 2.5)) - np.arange(3))
+        rounding += next((size for size in quanta if np.allclose(sample / size, np.rint(sample / size), 0, 1e-3)), 0)
+    drift = elapsed - np.linspace(elapsed[0], elapsed[-1], len(elapsed))
+    return bool(misses.max() <= min(rounding / step, JITTER) or np.abs(drift).max() <= min(rounding, step / 2))
+
+
+def _bridged(gaps: np.ndarray, step: float, longest: float, one_rate: bool, unit: str, account: Account) -> np.ndarray:
+    """Which gaps are short enough to interpolate across."""
+    bridged, long = gaps <= longest, gaps > 1.5 * step
+    run = np.cumsum(~long)
+    slower = long & (np.bincount(run, long)[run] >= OTHER_RATE)
+    if one_rate and slower.any():
+        rate = f"{usual_gap(gaps[slower]):g} {unit}".rstrip()
+        account.tally("Gaps", f"Steps at a slower rate (every {rate}), which are not used", slower.sum())
+        return bridged & ~slower
+    return bridged
+
+
+def _with_absent_rows(
+    values: np.ndarray, elapsed: np.ndarray, step: float, bridged: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """A row of NaN for each time that a short gap lacks, to be filled like any other missing value."""
+    rows = np.r_[0, np.cumsum(np.where(bridged, np.rint(np.diff(elapsed) / step).clip(min=1), 1))].astype(int)
+    if rows[-1] < len(values):
+        return values, elapsed
+    require_room((rows[-1] + 1) * values[0].nbytes, int(rows[-1] + 1), "snapshots")
+    full = np.full((rows[-1] + 1, *values.shape[1:]), np.nan, np.result_type(values, np.float32))
+    full[rows] = values
+    return full, np.interp(np.arange(len(full)), rows, elapsed)
+
+
+def _interpolated(
+    values: np.ndarray, elapsed: np.ndarray, step: float, bridged: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    position = (elapsed - elapsed[0]) / step
+    firsts = np.ceil(position - 1e-6)
+    counts = np.r_[np.diff(firsts) * bridged, 0]
+    counts[np.r_[~bridged, True]] = (firsts - position < 1e-6)[np.r_[~bridged, True]]  # a stretch may end on the grid
+    require_room(counts.sum() * (values[0].nbytes + 40), int(counts.sum()), "resampled snapshots")
+    before = np.repeat(np.arange(len(values)), counts.astype(int))
+    ticks = firsts[before] + np.arange(len(before)) - np.searchsorted(before, before)
+    share = ((ticks - position[before]) / np.r_[np.diff(position), 1][before]).reshape(-1, *[1] * (values.ndim - 1))
+    values = values.astype(np.result_type(values, np.float32), copy=False)
+    between = values[before] + share.astype(values.real.dtype) * (
+        values.take(before + 1, 0, mode="clip") - values[before]
+    )
+    return np.where(np.abs(share) < 1e-6, values[before], between), elapsed[0] + step * ticks
+
+
+def _stamps(original: xr.DataArray, since_first: np.ndarray, unit: str) -> np.ndarray:
+    first = original.values[0]
+    if original.dtype.kind in "iuf":
+        return float(first) + since_first
+    if unit in CALENDAR_UNITS and original.dtype.kind != "m":
+        months = np.rint(since_first * (12 if unit == "year" else 1)).astype(int)
+        return (month_starts(original[:1]).astype("M8[M]") + months).astype("M8[s]")
+    offsets = np.rint(since_first * SECONDS[unit] * 1e6).astype("m8[us]")
+    return first + (offsets.astype(object) if original.dtype == object else offsets)

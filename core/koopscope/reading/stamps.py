@@ -1,0 +1,94 @@
+"""Time stamps: decoding them, showing them, and choosing a range of them."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from koopscope.errors import DataError
+from koopscope.reading.account import Account
+from koopscope.reading.files import File
+
+TIME_NAME = re.compile(
+    r"(?i:t|tt|ts|tspan|tvec|t_\w+|(\w+[_ .])?(time|date)s?([_ .].*)?|time_?(stamp|step|vec)s?|datetime|epoch|elapsed"
+    r"|decimal[_ ]?year|years?|yr|months?|days?|hours?|minutes?|seconds?|secs?|zeit|datum|temps|tiempo|fecha)"
+)
+SECONDS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1, "minute": 60, "hour": 3_600, "day": 86_400, "week": 604_800}
+SECONDS |= {"month": 2_629_746, "year": 31_556_952}  # Gregorian means
+SPELLINGS = {"us": "µs", "μs": "µs", "millisecond": "ms", "second": "s", "sec": "s", "min": "minute", "h": "hour"}
+SPELLINGS |= {"hr": "hour", "d": "day", "yr": "year"}
+
+
+def plain_unit(unit: str) -> str:
+    """ "Seconds" is "s". An unknown unit is left as it is."""
+    for spelling in (unit.lower(), unit.lower().removesuffix("s")):
+        if spelling in SECONDS or spelling in SPELLINGS:
+            return SPELLINGS.get(spelling, spelling)
+    return unit
+
+
+def is_dated(series: xr.DataArray) -> bool:
+    return "time" in series.coords and series["time"].dtype.kind in "MO"
+
+
+def shown(stamp: object) -> str:
+    if isinstance(stamp, np.datetime64):
+        return np.datetime_as_string(stamp, "auto").replace("T", " ")
+    return f"{stamp:.10g}" if isinstance(stamp, float) else str(stamp).removesuffix(" 00:00:00")
+
+
+def decoded(stamps: xr.Variable) -> xr.Variable:
+    """Numbers in units such as "days since 1970-01-01" as dates, in the calendar that they name."""
+    units = str(stamps.attrs.get("units", ""))
+    if stamps.dtype.kind not in "iuf" or " since " not in units:
+        return xr.Variable("time", stamps.values, {"units": plain_unit(units)} if units else {})
+    unit, _, origin = units.partition(" since ")
+    if plain_unit(unit) in ("month", "year"):  # which are no fixed number of days
+        year, month = (int(part) for part in [*re.findall(r"\d+", origin), 1][:2])
+        months = np.floor(stamps.values * (12 if plain_unit(unit) == "year" else 1) + 0.01).astype(int)
+        return xr.Variable("time", (months + 12 * (year - 1970) + month - 1).astype("M8[M]").astype("M8[s]"))
+    attrs = {"units": units, "calendar": str(stamps.attrs.get("calendar", "standard"))}
+    try:
+        dates = xr.coders.CFDatetimeCoder(time_unit="s").decode(xr.Variable("time", stamps.values, attrs))
+        return xr.Variable("time", dates.values)
+    except (ValueError, OverflowError) as error:
+        raise DataError(f"The times, in {units!r}, are not valid dates. Set time_column to 'none', and dt.") from error
+
+
+def as_snapshot(field: xr.DataArray, file: File | None, account: Account) -> xr.DataArray:
+    """A file's whole content as one time, dated by the file's name where that has a date."""
+    series = field.drop_vars("time", errors="ignore").expand_dims("time")
+    if file is None or file.date is None:
+        return series
+    account.say("Time axis", "Dates come from the names of the files.")
+    return series.assign_coords(time=[file.date.astype("M8[s]")])
+
+
+def in_range(stamps: xr.DataArray | xr.Variable, account: Account) -> np.ndarray | slice:
+    """The rows from `start` to `end`, both included. A year or a month includes all its days."""
+    rows = np.ones(len(stamps), bool)
+    for name, inside in (("start", np.greater_equal), ("end", np.less_equal)):
+        if (given := account.ask(name)) is None:
+            continue
+        try:
+            if stamps.dtype.kind in "MO":
+                period = pd.Period(given)
+                edge = period.start_time if name == "start" else period.end_time
+                rows &= inside(_ordinal(xr.DataArray(stamps.values).dt), _ordinal(edge))
+            else:
+                rows &= inside(
+                    stamps.values, float(given) * (1 + 1e-12 * np.sign(float(given)) * (-1) ** (name == "start"))
+                )
+        except ValueError as error:
+            kind = "a year or a date such as 2001-03-31" if stamps.dtype.kind in "MO" else "a number"
+            raise DataError(f"The {name} of the time range, {given!r}, must be {kind}.") from error
+    return slice(None) if rows.all() else np.flatnonzero(rows)
+
+
+def _ordinal(date: object) -> np.ndarray:
+    """A number that orders the dates of any calendar."""
+    total = np.int64(0)
+    for field in ("year", "month", "day", "hour", "minute", "second"):
+        total = 100 * total + np.asarray(getattr(date, field))
+    return np.asarray(total)

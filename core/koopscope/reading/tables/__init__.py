@@ -1,0 +1,1 @@
+"""Tables: from text to columns, and from columns to series."""

@@ -1,0 +1,116 @@
+"""What a cell of text holds: a number, a date, nothing or a word; and numbers as people write them."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable
+
+import numpy as np
+import pandas as pd
+
+from koopscope.reading.tables.table import Table
+
+LONGEST_VALUE = 64  # characters
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+BLANKS = {"", "-", "--", "---", "–", "—", "?", ".", "..", "na", "n/a", "n.a.", "nan", "-nan", "nat", "null", "none"}
+BLANKS |= {"missing", "nd", "n.d.", "<na>", "inf", "+inf", "-inf", "infinity", "-infinity", "∞"}
+
+_DIGITS = r"(\d{1,3}([,. ']\d{3})+([.,]\d*)?|\d+([.,]\d*)?|[.,]\d+)([eEdD][-+]?\d+)?"
+NUMBER = re.compile(rf"\(*[-+]?{_DIGITS}([-+]{_DIGITS}[ij]|[ij]|-| ?%)?\)*")
+CLOCK = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[AaPp][Mm])?( ?(Z|UTC|GMT|[-+]\d\d(:?\d\d)?))?"
+_MONTH = rf"(?i:({'|'.join(MONTHS)})[a-z]*\.?)"
+_DAY = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d{4}[-/M]\d\d?|\d{4}-?Q[1-4]|\d\d?[-/.]\d\d?[-/.](\d{4}|\d\d)|\d\d?[-/]\d{4}"
+    rf"|(\d\d?\.?[- /]?)?{_MONTH}[- /]?(\d\d?,? )?(\d{{4}}|\d\d)|\d{{4}}[- ]{_MONTH}([- ]\d\d?)?"
+)
+DATE = re.compile(rf"({_DAY})((T|,? +){CLOCK})?|{CLOCK}")
+
+# A mark is decimal where it cannot be a mark of thousands.
+_DECIMAL = r"(?<![\d.,])(0|\d{{4,}}){mark}\d|{mark}(\d\d?|\d{{4,}})(?![\d.,])|{other}\d{{3}}{mark}\d|{mark}\d+[eE]"
+EVIDENCE = {mark: re.compile(_DECIMAL.format(mark=f"[{mark}]", other=f"[{other} ']")) for mark, other in (".,", ",.")}
+
+
+def plain(cell: str) -> str:
+    return (cell if cell.isascii() else unicodedata.normalize("NFKC", cell).replace("−", "-")).strip()
+
+
+def is_blank(cell: str) -> bool:
+    cell = cell.strip()
+    return cell.lower() in BLANKS or bool(re.fullmatch(r"#(N/A|[A-Z/0]+[!?])|\*+", cell))
+
+
+def is_number(cell: str) -> bool:
+    return len(cell := plain(cell)) <= LONGEST_VALUE and NUMBER.fullmatch(cell) is not None
+
+
+def is_date(cell: str) -> bool:
+    return len(cell := plain(cell)) <= LONGEST_VALUE and DATE.fullmatch(cell) is not None
+
+
+def is_value(cell: str) -> bool:
+    return is_number(cell) or is_date(cell)
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark that the numbers among `cells` bear out, or None where a comma could mark either."""
+    numbers = [plain(cell) for cell in cells if is_number(cell) and not is_date(cell)]
+    votes = {mark: sum(bool(pattern.search(number)) for number in numbers) for mark, pattern in EVIDENCE.items()}
+    if not any(votes.values()) and any(re.fullmatch(r"\D*\d+,\d{3}\D*", number) for number in numbers):
+        return None
+    return "," if votes[","] > votes["."] else "."
+
+
+def kind_of(column: pd.Series, codes: Collection[str] = ()) -> str:
+    """ "number", "date", "text" or "empty", by most of a sample."""
+    if column.dtype.kind in "iufc":
+        return "number" if column.first_valid_index() is not None else "empty"
+    if column.dtype.kind in "Mm" or isinstance(column.dtype, pd.PeriodDtype):
+        return "date"
+    sample = column.iloc[:: len(column) // 100 + 1].dropna()
+    sample = sample if len(sample) > 20 else column.dropna().iloc[:100]
+    cells = [cell for cell in map(str, sample) if not is_blank(cell) and cell.strip() not in codes]
+    if not cells:
+        return "empty"
+    return next((kind for kind, test in _TESTS if sum(map(test, cells)) > len(cells) / 2), "text")
+
+
+def numbers(table: Table, name: str, codes: Collection[str] = ()) -> np.ndarray:
+    """A private copy of a column as numbers. A cell that is neither a number nor a blank is refused."""
+    column = table.frame[name]
+    if column.dtype.kind in "iufc":
+        return column.to_numpy(complex if column.dtype.kind == "c" else float, copy=True, na_value=np.nan)
+    positions, cells = pd.factorize(column)
+    values: list[complex] = []
+    for index, cell in enumerate(map(str, cells.tolist())):
+        try:
+            values.append(np.nan if cell.strip() in codes else _number(cell, table.decimal))
+        except ValueError:
+            line = column.index[np.argmax(positions == index)]
+            advice = "Correct it, or list it among the missing-value codes, or choose the other decimal mark."
+            raise table.complaint(name, line, f"is not a number. {advice}") from None
+    return np.array([*values, np.nan])[positions]
+
+
+def _number(cell: str, decimal: str) -> complex:
+    if decimal == "." and "_" not in cell:
+        try:
+            return float(cell)
+        except ValueError:
+            pass
+    if is_blank(cell):
+        return np.nan
+    if not is_number(cell):
+        raise ValueError(cell)
+    cell, thousands = plain(cell), "," if decimal == "." else "."
+    text = cell.strip("()% ").lower().replace("d", "e")
+    if re.search(rf"[{thousands} ']", text):
+        if not re.fullmatch(rf"[-+]?[1-9]\d?\d?([{thousands} ']\d{{3}})+([{decimal}]\d*)?-?", text):
+            raise ValueError(cell)
+        text = re.sub(rf"[{thousands} ']", "", text)
+    text = text.replace(decimal, ".")
+    if text.endswith(("i", "j")):
+        return complex(text.replace("i", "j"))
+    is_negated = text.endswith("-") or (cell.startswith("(") and cell.endswith(")") and text[0] != "-")
+    return float(text.removesuffix("-")) * (-1 if is_negated else 1)
+
+
+_TESTS = (("date", is_date), ("number", is_number))

@@ -1,0 +1,161 @@
+"""Where the table lies among lines of text: its separator, its first and last rows, and its header."""
+
+import csv
+import re
+from collections import Counter
+from itertools import groupby
+from typing import NamedTuple
+
+from koopscope.reading.tables.cells import is_blank, is_date, is_number, is_value
+
+EXAMINED_COLUMNS = 60
+SOLID = 5  # rows of data that cannot be mistaken for a block of details above the table
+COMMENT = r"""[ \t]*"?(?:#(?!N/A|[A-Z/0]+[!?])|%|//|!|```)"""
+SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|mean|average|median|min|max|count)\b.*")
+UNIT = re.compile(
+    r"(?i)[(\[].*[)\]]|.*[/^%°²³µ].*|units?|-|1|[mkcnuhd]?(m|s|g|v|a|w|n|j|l|t|pa|hz|bar|mol)\d?|k|c|f|h|d|sec|min|deg ?\w?"
+    r"|rad|pp[mb]|psu|rpm|days?|hours?|[ymd]{2,4}([-/.][ymd]{2,4})*|hh:mm(:ss)?|utc|ts|rn|avg|smp|tot|text|date|count"
+)
+
+
+def split(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        return [cell.strip('"') for cell in re.findall(r'"[^"]*"|[^ \t]+', line)]
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+
+
+def is_comment(line: str) -> bool:
+    return re.match(COMMENT, line) is not None
+
+
+def likely_separator(lines: list[str]) -> str:
+    """The first that cuts most lines into equally many cells, some of them values."""
+    lines = [line[:20_000] for line in lines if re.search(r"\w", line) and not is_comment(line)]
+    if lines and (declared := re.fullmatch(r'"?sep=([,;\t|])"?.?', lines[0])):
+        return declared[1]
+    sample = [line for line in lines if re.search(r"\d", line)][-40:]
+    if not sample:
+        return ","
+    words = [split(line, " ")[:EXAMINED_COLUMNS] for line in sample]
+    is_spaced = 2 * sum(len(row) > 1 and all(map(is_number, row[:-1] or row)) for row in words) > len(words)
+    for separator in "\t;|,":
+        rows = [split(line, separator)[:EXAMINED_COLUMNS] for line in sample]
+        width, count = Counter(map(len, rows)).most_common(1)[0]
+        cells = [cell for row in rows if len(row) == width for cell in row]
+        if width < 2 or 3 * count < len(rows) or not any(map(is_value, cells)):
+            continue
+        if is_spaced and 3 * sum(not is_value(cell) and not is_blank(cell) and " " in cell for cell in cells) > count:
+            continue
+        # One name above "1,5" is one column with decimal commas.
+        is_single = (
+            separator == "," and "," not in lines[0] and not is_value(lines[0]) and is_number(lines[1 % len(lines)])
+        )
+        return ";" if is_single and sum(map(is_number, sample)) >= len(sample) - 1 else separator
+    return ";" if 2 * sum(is_value(line) and not is_spaced for line in sample) > len(sample) else " "
+
+
+class Shape(NamedTuple):
+    """What most rows of data look like."""
+
+    width: int
+    valued: list[int]  # the columns that hold numbers or dates
+
+    @classmethod
+    def of(cls, rows: list[list[str]]) -> "Shape | None":
+        rows = [row for row in rows if any(map(is_value, row[:EXAMINED_COLUMNS]))]
+        if not (rows := rows[len(rows) // 3 :][-40:]):
+            return None
+        width = max(Counter(map(len, rows)).items(), key=lambda pair: pair[::-1])[0]
+        columns = list(zip(*(row[:EXAMINED_COLUMNS] for row in rows if len(row) == width), strict=True))
+        filled = [[cell for cell in column if not is_blank(cell)] for column in columns]
+        return cls(width, [index for index, cells in enumerate(filled) if 2 * sum(map(is_value, cells)) > len(cells)])
+
+    def count(self, row: list[str]) -> tuple[int, int]:
+        """The values and the words that a row has where values belong."""
+        cells = [row[index] for index in self.valued if index < len(row) and not is_blank(row[index])]
+        values = sum(map(is_value, cells))
+        return values, len(cells) - values
+
+    def is_data(self, row: list[str]) -> bool:
+        values, words = self.count(row)
+        if values == words == 0:
+            return len(row) >= self.width and any(cell.lower() in ("nan", "na") for cell in row)
+        return values >= max(words, 1) and (values > 2 or 2 * len(row) > self.width)
+
+    def is_trailer(self, row: list[str]) -> bool:
+        label = next(filter(None, row), "")
+        return bool(SUMMARY.fullmatch(label)) or not (self.is_data(row) or self.count(row)[0] > 1 or is_date(label))
+
+    def is_heading(self, row: list[str]) -> bool:
+        values, words = self.count(row)
+        return 2 * (words + values) > len(self.valued) and words > 0 and (values < words or not is_value(row[0]))
+
+
+def first_data_row(rows: list[list[str]], shape: Shape) -> int:
+    """The start of the first solid run of data. Blank lines do not end a run."""
+    lines = [index for index, row in enumerate(rows) if any(row)]
+    is_broken = lambda index: (
+        not shape.is_data(rows[index])
+        and (shape.count(rows[index])[0] == 0 or 2 * len(rows[index]) <= shape.width or shape.is_heading(rows[index]))
+    )
+    runs = [list(run) for broken, run in groupby(lines, is_broken) if not broken]
+    if not runs:
+        return len(rows)
+    run = next(run for run in runs if len(run) >= min(SOLID, max(map(len, runs))))
+    # Details such as "Station, 12" can lead straight into a header of numbers.
+    for before, after in zip(run[:SOLID], run[1:], strict=False):
+        if _labels_columns(rows[before], rows[after], shape):
+            return after
+    return run[0]
+
+
+def _labels_columns(row: list[str], below: list[str], shape: Shape) -> bool:
+    """Whether a row with values in it is a header all the same, such as "year, 1, 2, …" or a row of dates."""
+    labels, values = row[1:EXAMINED_COLUMNS], below[1:EXAMINED_COLUMNS]
+    if not labels or len(row) != len(below):
+        return False
+    if all(map(is_date, labels)) and not any(map(is_date, values)):
+        return True
+    counts = labels in ([str(start + index) for index in range(len(labels))] for start in (0, 1))
+    if not is_value(row[0]) and 0 in shape.valued:
+        return bool(row[0]) or counts
+    return counts and (row[0] == "0" or not is_value(row[0])) and not all(cell.isdigit() for cell in values)
+
+
+def header_rows(rows: list[list[str]], start: int, shape: Shape) -> tuple[int | None, int | None]:
+    """The row of names and the row of units."""
+    above = [index for index in range(start - 1, -1, -1) if any(rows[index])][:4]
+    full = []
+    for index in above:
+        filled = sum(bool(cell) for cell in rows[index][:EXAMINED_COLUMNS])
+        if 2 * filled <= len(shape.valued) and not _are_units(rows[index]):
+            break
+        full.append(index)
+    while (
+        len(full) > 1 and _are_units(rows[full[0]]) and sum(map(bool, rows[full[1]])) >= sum(map(bool, rows[full[0]]))
+    ):
+        units = full.pop(0)
+        if len(full) == 1 or not _are_units(rows[full[0]]):
+            return full[0], units
+    return (full[0] if full else None), None
+
+
+def _are_units(row: list[str]) -> bool:
+    cells = [cell[:40] for cell in row[:EXAMINED_COLUMNS] if cell]
+    return 2 * sum(bool(UNIT.fullmatch(cell)) for cell in cells) >= len(cells)
+
+
+def spaced_names(line: str, data_line: str) -> list[str]:
+    """Names for columns of whitespace text: a word each, or else whichever words stand above each column."""
+    line = re.sub(COMMENT, lambda mark: " " * len(mark[0]), line, count=1) if is_comment(line) else line
+    columns = [found.span() for found in re.finditer(r"[^ \t]+", data_line)]
+    for pattern in (r'"[^"]*"|[^ \t]+', r"[^ \t]+( [(\[][^)\]]*[)\]])?", r"[^ \t]+( [^ \t]+)*"):
+        if len(words := [found[0].strip('"') for found in re.finditer(pattern, line)]) == len(columns):
+            return words
+    names = [""] * len(columns)
+    for word in re.finditer(r"[^ \t]+", line) if len(columns) <= EXAMINED_COLUMNS else ():
+        overlaps = [min(word.end(), end) - max(word.start(), start) for start, end in columns]
+        if max(overlaps) <= 0 or names[position := overlaps.index(max(overlaps))]:
+            return [""] * len(columns)
+        names[position] = word[0]
+    return names

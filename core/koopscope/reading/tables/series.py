@@ -1,0 +1,136 @@
+"""A table's columns as series: which are variables, and which tell trials apart."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from koopscope.data.intake import WIDEST_TABLE
+from koopscope.errors import DataError
+from koopscope.reading.account import Account, listed, name_and_unit
+from koopscope.reading.choices import NONE
+from koopscope.reading.codes import given_codes, without_codes
+from koopscope.reading.joining import BY_FILE, TRIAL_NAME
+from koopscope.reading.tables import reshaping
+from koopscope.reading.tables.cells import kind_of, numbers
+from koopscope.reading.tables.outline import EXAMINED_COLUMNS
+from koopscope.reading.tables.table import Table
+from koopscope.reading.tables.timing import COUNTER_NAME, Timing, timing
+
+# Columns about the measurements are offered, but are not chosen unasked.
+ANCILLARY = re.compile(r"(?i)#.*|missing|n_?days|(.*[ _])?(flags?|qc|quality|status|unc|uncertainty|s(t)?dev|stderr)")
+RESTART = "restart of time"
+
+
+def series_of(table: Table, account: Account) -> list[xr.DataArray]:
+    if table.frame.empty:
+        raise DataError(f"{table.name} has no rows of data.")
+    codes = given_codes(account) or []
+    table = reshaping.one_row_per_time(table, account)
+    kinds = {name: kind_of(column, codes) for name, column in table.frame.items()}
+    clock = timing(table, dict(list(kinds.items())[:EXAMINED_COLUMNS]), account)
+    kinds = {name: kind for name, kind in kinds.items() if name not in clock.columns}
+    trial, groups = _trials(table, kinds, clock, account)
+    kinds.pop(trial, None)
+
+    numeric = [name for name, kind in kinds.items() if kind == "number"]
+    counters = [name for name in numeric[:EXAMINED_COLUMNS] if len(numeric) > 1 and _only_counts(table, name, clock)]
+    names = [name for name in numeric if name not in counters] or numeric
+    unused = [
+        name for name, kind in kinds.items() if kind != "number" and (kind != "empty" or not name.startswith("column "))
+    ]
+    if unused := unused + [name for name in counters if name not in names]:
+        account.say("Left out", f"Columns of text, indices or nothing: {listed(unused)}.")
+    if not names:
+        raise DataError(f"{table.name} has no column of numbers to analyse. Check its separator and its time_column.")
+    likely = [name for name in names if not ANCILLARY.fullmatch(name)] or names
+    if len(likely) <= WIDEST_TABLE:  # a column that is mostly empty would take the other columns' rows with it
+        counts = {name: table.frame[name].count() for name in likely}
+        likely = [name for name in likely if 2 * counts[name] > max(counts.values())]
+    chosen = account.variables(likely, names)
+
+    values = np.stack([without_codes(numbers(table, name, codes), account) for name in chosen], axis=1)
+    coords: dict = {"variable": chosen} if table.is_named or len(chosen) <= WIDEST_TABLE else {}
+    if clock.stamps is not None:
+        coords["time"] = ("time", clock.stamps, {"units": clock.unit} if clock.unit else {})
+    units = {table.units.get(name) or name_and_unit(name)[1] for name in chosen}
+    attrs = {"units": units.pop()} if len(units) == 1 and "" not in units else {}
+    series = xr.DataArray(values, coords, ("time", "variable"), chosen[0] if len(chosen) == 1 else "values", attrs)
+    _point_out_spike(values, chosen, table, account)
+    return [series] if groups is None else [series[rows] for rows in groups]
+
+
+def _trials(
+    table: Table, kinds: dict[str, str], clock: Timing, account: Account
+) -> tuple[str, list[np.ndarray] | None]:
+    """The column that names each row's trial, and the rows of each."""
+    frame, stamps = table.frame, clock.stamps
+    head = frame.iloc[:2000]
+    labels = [
+        name
+        for name, kind in list(kinds.items())[:EXAMINED_COLUMNS]
+        if kind in ("text", "number") and head[name].nunique() <= len(head) / 2
+    ]
+    guess = next((name for name in labels if TRIAL_NAME.fullmatch(name) and frame[name].nunique() > 1), NONE)
+    restarts = np.empty(0, int)
+    if (
+        stamps is not None
+        and guess == NONE
+        and not np.all(stamps[1:] > stamps[:-1])
+        and pd.Index(stamps).duplicated().mean() > 0.2
+    ):
+        separating = (
+            name for name in labels if not pd.DataFrame({0: stamps, 1: frame[name].to_numpy()}).duplicated().any()
+        )
+        restarts = 1 + np.flatnonzero(stamps[1:] <= stamps[:-1])
+        is_restarted = stamps.dtype.kind == "f" and np.diff(np.r_[0, restarts, len(stamps)]).min() > 2
+        guess = min(separating, key=lambda name: frame[name].nunique(), default=RESTART if is_restarted else NONE)
+        guess = (
+            guess if guess not in frame or frame[guess].nunique() <= 2 * len(frame) / len(pd.unique(stamps)) else NONE
+        )
+    if account.choices.trial_column == BY_FILE:
+        return NONE, None
+    given = [name for name in kinds if name == account.choices.trial_column and name not in labels]
+    trial = account.pick("trial_column", guess, [*labels, *given, *[RESTART] * bool(len(restarts)), NONE])
+    if trial == NONE:
+        return trial, None
+    account.say("Trials", f"Trials are told apart by {'each ' * (trial == RESTART)}{trial}.")
+    if trial == RESTART:
+        return trial, np.split(np.arange(len(frame)), restarts)
+    return trial, list(frame.groupby(trial, sort=False, dropna=False, observed=True).indices.values())
+
+
+def _only_counts(table: Table, name: str, clock: Timing) -> bool:
+    """Whether a column numbers the rows, or tells the time again in other units."""
+    column = table.frame[name]
+    if column.dtype.kind not in "iuf" or len(column) < 4:
+        return False
+    rows = np.unique(np.linspace(0, len(column) - 1, 200).astype(int))
+    values = column.iloc[rows].to_numpy(float, na_value=np.nan)
+    if np.all(values - values[0] == rows) and (values[0] in (0, 1) or COUNTER_NAME.fullmatch(name)):
+        return True
+    if clock.stamps is None or not re.search(r"(?i)time|date|year|decimal|day|elapsed|^column \d", name):
+        return False
+    elapsed = (clock.stamps[rows] - clock.stamps[rows[0]]).astype(float)
+    with np.errstate(all="ignore"):
+        return bool(
+            np.abs((values - values[0]) / (values[-1] - values[0]) - elapsed / elapsed[-1]).max()
+            < 0.1 / len(column) + 1e-5
+        )
+
+
+def _point_out_spike(values: np.ndarray, names: list[str], table: Table, account: Account) -> None:
+    """A solver's first step can be so far off that it outweighs the whole record."""
+    if len(values) < 100 or len(names) > WIDEST_TABLE:
+        return
+    rest = values[5 :: len(values) // 1000 + 1].real
+    low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
+    for row, column in np.argwhere((np.abs(values[:5].real - (low + high) / 2) > 100 * (high - low)) & (high > low))[
+        :1
+    ]:
+        account.say(
+            "Variables",
+            f"{names[column]} is {values[row, column]:.5g} on line {table.frame.index[row]}, far from its other "
+            "values. If that is a start-up spike, begin the time range after it.",
+        )
