@@ -8,12 +8,14 @@ sampling measure. They follow exactly from the landmarks' own small matrix, and 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import sparse
 
 from koopscope import memory
 from koopscope.dictionaries.base import as_real
 from koopscope.diffusion.kernel import Kernel
 from koopscope.diffusion.neighbours import landmarks_of
 from koopscope.errors import DataError
+from koopscope.lazy import lazy
 from koopscope.progress import checkpoint
 
 MOST_LANDMARKS = 4_000
@@ -24,9 +26,13 @@ SMALLEST_EIGENVALUE = 1e-7
 @dataclass(frozen=True, eq=False)
 class DiffusionBasis:
     eigenvalues: np.ndarray
-    eigenvectors: np.ndarray
     kernel: Kernel
+    weights: sparse.csr_array  # the kernel at the fitted points
     coefficients: np.ndarray  # each function is the kernel's weighted mean of these values at the landmarks
+
+    @lazy
+    def eigenvectors(self) -> np.ndarray:
+        return self.weights @ self.coefficients
 
     @property
     def laplacian_eigenvalues(self) -> np.ndarray:
@@ -39,6 +45,14 @@ class DiffusionBasis:
         if points.shape[1] != columns:
             raise DataError(f"The basis was fitted to {columns} real coordinates. Give points with as many.")
         return self.kernel(points) @ self.coefficients
+
+    def project(self, values: np.ndarray) -> np.ndarray:
+        """The coefficients ΦᵀY / N of columns of values at the fitted points, without forming Φ."""
+        return self.coefficients.T @ (self.weights.T @ values) / len(values)
+
+    def landmark_means(self, values: np.ndarray) -> np.ndarray:
+        """The first half of a Markov step: each landmark's weighted mean of the columns."""
+        return self.weights.T @ values / self.weights.sum(axis=0).clip(min=1e-300)[:, None]
 
 
 def fit(
@@ -70,7 +84,7 @@ def fit(
     kept = np.flatnonzero(values > SMALLEST_EIGENVALUE)[::-1][: size - 1]
     scaled = vectors[:, kept] * np.sqrt(len(points) / values[kept]) / np.where(roots > 1e-100, roots, np.inf)[:, None]
     coefficients = np.ascontiguousarray(np.c_[np.ones(len(centres)), scaled])
-    return DiffusionBasis(np.r_[1, values[kept].clip(max=1)], weights @ coefficients, kernel, coefficients)
+    return DiffusionBasis(np.r_[1, values[kept].clip(max=1)], kernel, weights, coefficients)
 
 
 def _checked(points: np.ndarray) -> np.ndarray:

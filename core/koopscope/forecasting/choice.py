@@ -1,0 +1,50 @@
+"""Which method a backtest favours, and a sentence that says why."""
+
+import numpy as np
+import xarray as xr
+
+from koopscope.forecasting.methods import METHODS
+from koopscope.results.summary import duration
+
+CLEAR_GAIN = 0.75  # an error below this share of climatology's needs no further proof
+STANDARD_ERRORS = 3
+
+
+def overall(errors: xr.DataArray) -> xr.DataArray:
+    """The mean over leads, in which each doubling of the lead counts about equally."""
+    leads = errors["lead"]
+    return errors.weighted(leads.copy(data=np.diff(leads, prepend=0) / leads.values)).mean("lead")
+
+
+def winner(skill: xr.Dataset) -> str:
+    """The method of least error. Among so many, one always leads by luck, so a slight lead must be significant."""
+    scores = overall(skill["error"]).round(9)
+    best, squares = str(scores.idxmin().item()), skill["squared_error"]
+    gains = overall(squares.sel(forecaster="climatology", drop=True) - squares.sel(forecaster=best, drop=True)).values
+    is_significant = gains.mean() > STANDARD_ERRORS * gains.std(ddof=1) / np.sqrt(len(gains))
+    return best if scores.min() < CLEAR_GAIN or is_significant else "climatology"
+
+
+def summary(skill: xr.Dataset, key: str, is_forced: bool, steps: int) -> str:
+    scores, title = overall(skill["error"]), METHODS[key].title
+    tests = f"{skill.sizes['start']:,} earlier starts"
+    if is_forced:
+        words = f"{title} was asked for, and tested from {tests}."
+    elif key == "climatology":
+        words = f"Climatology was chosen, because no other method beat it clearly from {tests}."
+    else:
+        words = f"{title} was chosen, as the best of {skill.sizes['forecaster']} methods tested from {tests}."
+    rivals = scores.sel(
+        forecaster=[name for name in skill["forecaster"].values if METHODS[name].is_baseline and name != key]
+    )
+    rival = METHODS[str(rivals.idxmin().item())].title.replace("Trend", "trend").replace("Near", "near")
+    rival = rival.lower() if " " not in rival else rival
+    words += (
+        f" Its squared error was {scores.sel(forecaster=key).item():.3g} of climatology's, against"
+        f" {rivals.min().item():.3g} for the best {'other ' * METHODS[key].is_baseline}baseline, {rival}."
+    )
+    if (tested := int(skill["lead"][-1])) < steps:
+        words += (
+            f" Beyond {duration(tested * skill.dt, skill.time_unit)} it is untested, and its spread is extrapolated."
+        )
+    return words

@@ -1,0 +1,42 @@
+"""The length of the seasonal cycle, in steps."""
+
+import numpy as np
+from scipy import sparse
+
+from koopscope.data import Snapshots
+from koopscope.data.clock import SECONDS
+
+FEWEST_CYCLES = 4
+LONGEST_SOUGHT = 60  # steps, in a field whose calendar suggests nothing
+CYCLES = {"month": [12], "year": [1]} | {
+    unit: [days * SECONDS["day"] / length for days in (1, 7, 365.25)] for unit, length in SECONDS.items()
+}
+
+
+def period_of(data: Snapshots, sample: np.ndarray, ticks: np.ndarray, is_field: bool) -> int:
+    """The day, week or year that the data follows; failing those, a field's own strict period; otherwise 1."""
+    centred, time = sample - sample.mean(axis=0, dtype=float), ticks - ticks.mean()
+    detrended = centred - np.outer(time, time @ centred / (time @ time))
+    calendar = [round(length / data.dt) for length in CYCLES.get(data.time_unit, [])]
+    period = _strongest(detrended, ticks, calendar, least_share=0.02)
+    if period == 1 and is_field:
+        return _strongest(detrended, ticks, list(range(2, LONGEST_SOUGHT + 1)), least_share=0.3)
+    return period
+
+
+def phase_members(phases: np.ndarray, period: int) -> sparse.csr_array:
+    """The matrix that sums rows by phase."""
+    return sparse.csr_array((np.ones(len(phases)), (phases, np.arange(len(phases)))), (period, len(phases)))
+
+
+def _strongest(values: np.ndarray, ticks: np.ndarray, periods: list[int], least_share: float) -> int:
+    """The shortest period whose phase means explain nearly as much as any, and thrice what chance would."""
+    shares, total = {}, max((values**2).sum(), 1e-300)
+    for period in periods:
+        if 2 <= period <= len(values) / FEWEST_CYCLES:
+            members = phase_members(ticks % period, period)
+            share = (((members @ values) ** 2).sum(axis=1) / members.sum(axis=1).clip(min=1)).sum() / total
+            chance = (1 - share) * (period - 1) / (len(values) - period)
+            if share > 3 * chance and share - chance > least_share:
+                shares[period] = share - chance
+    return min((period for period, share in shares.items() if share >= 0.97 * max(shares.values())), default=1)
