@@ -76,6 +76,7 @@ def test_the_skew_products_share_is_the_direct_average_over_lags():
     shares = np.mean(np.abs(np.exp(1j * lags[:, None, None] * turns).mean(axis=2)) ** 2, axis=0)
     assert answer["share"] == pytest.approx(shares.max())
     assert np.all(np.diff(skew.turn(np.linspace(0, 2 * np.pi, 10_001))) >= 0)
+    assert all(not 0.25 < skew.attempt(effort)["share"] <= 0.5 for effort in limits.EFFORTS)
     plateau = np.exp(1j * skew.turn(np.pi))
     assert np.abs(skew.attempt(3)["found"] - plateau).min() < 1e-11
 
@@ -152,7 +153,7 @@ def test_algorithm_4_converges_to_the_pseudospectrum_only_if_the_snapshots_lead(
         return errors(limits.pseudospectrum_in_two_limits(ANNULUS.features, counts, size, 0.25), truth)
 
     (false, coarse), (still_false, fine) = run([1_000, 10**8], 16), run([1_000, 10**8], 48)
-    assert max(false, still_false) < 1e-3 and fine < min(coarse / 2, 0.06)
+    assert max(false, still_false) < 1e-3 and fine < coarse / 3 < 0.12
     assert run([1_000], 32)[0] > 0.5
 
 

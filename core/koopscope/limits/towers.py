@@ -7,6 +7,7 @@ orthonormal and the snapshots need not be normalised.
 
 from collections.abc import Callable, Sequence
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -15,7 +16,7 @@ from koopscope.errors import DataError
 from koopscope.model import Model
 from koopscope.progress import checkpoint
 
-Features = Callable[[int, int], tuple[np.ndarray, ...]]
+Features = Callable[[int, int], tuple[Any, ...]]
 """(N, M) → the first N functions of a dictionary at M states, at their images, and optionally the states' weights."""
 
 LARGEST_SIZE = 256  # the grid grows as N²

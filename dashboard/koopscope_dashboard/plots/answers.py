@@ -128,7 +128,7 @@ class AnswerGrid:
 
     def show(self, outlines: Sequence[np.ndarray], truths: Sequence[Region], errors: Sequence[float]) -> None:
         """One of each for every cell, row by row."""
-        data = {"x": self._centres.real.copy(), "y": self._centres.imag.copy()}
+        data: dict[str, Any] = {"x": self._centres.real.copy(), "y": self._centres.imag.copy()}
         data["error"] = [f"{error:.2f}" if np.isfinite(error) else "empty" for error in errors]
         for prefix, shapes in {"": outlines, "rim_": [rims(truth) for truth in truths]}.items():
             placed = [centre + shape / (2 * CELL_RADIUS) for centre, shape in zip(self._centres, shapes, strict=True)]

@@ -91,7 +91,7 @@ def projection_errors(result: xr.Dataset) -> hv.Overlay:
 
 
 def correlations(result: xr.Dataset) -> hv.Overlay:
-    sizes = np.abs(result["correlation"]).clip(min=ROUNDING)
+    sizes = abs(result["correlation"]).clip(min=ROUNDING)
     layers = [
         _line(result["lag"], result["decay"], "|λ|ⁿ of the leading resonance", style.ORANGE),
         _dots(result["lag"], sizes, "a smooth observable"),

@@ -60,7 +60,7 @@ def _interval(family: IntervalMap, effort: int) -> Portrait:
 
 @portrait.register
 def _skew(family: SkewProduct, effort: int) -> Portrait:
-    half = 1.5 * family.strip_width(min(effort, family.depth))
+    half = 1.5 * family.strip_width(min(effort, family.depth or effort))
     offset = np.linspace(-half, half, 1201)
     system, decoy = (offset + 1j * (each.turn(np.pi + offset) - each.turn(np.pi)) for each in (family, family.decoy))
     return Portrait(
@@ -76,7 +76,7 @@ def _skew(family: SkewProduct, effort: int) -> Portrait:
 
 @portrait.register
 def _integers(family: IntegerShift, effort: int) -> Portrait:
-    last = family.snapshots(max(effort, family.depth)) + 20
+    last = family.snapshots(max(effort, family.depth or effort)) + 20
     states, arch = np.arange(1, last + 1), RIM[:61:3]
     system, decoy = (
         _joined(*(start - step * (1 - arch.real) / 2 + 1j * side * step**0.25 * arch.imag for start, step in moves))

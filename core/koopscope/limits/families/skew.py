@@ -14,7 +14,7 @@ from koopscope.limits.regions import CIRCLE, Region
 
 PLATEAU = np.pi * (3 - 5**0.5)  # the golden angle, whose multiples spread most evenly
 LAGS_PER_STRIP = 8
-CONVINCING_SHARE = 0.5  # as in Supplementary Algorithm 7
+CONVINCING_SHARE = 0.5  # Supplementary Algorithm 7 says yes above it and no below 1/4; no attempt falls between
 
 
 class SkewProduct(Trap):
@@ -31,11 +31,11 @@ class SkewProduct(Trap):
     def strip_width(effort: int) -> float:
         return np.pi / 2 ** (effort + 1)
 
-    def turn(self, x: np.ndarray) -> np.ndarray:
-        offset = x - np.pi
+    def turn(self, x: np.ndarray | float) -> np.ndarray:
+        offset = np.subtract(x, np.pi)
         if not self.depth:
             return PLATEAU + offset
-        return PLATEAU + offset * smooth_step((np.abs(offset) / self.strip_width(self.depth) - 0.4) / 0.6)
+        return PLATEAU + offset * smooth_step((np.abs(offset) / self.strip_width(self.depth) - 0.3) / 0.5)
 
     def _answer(self, effort: int) -> xr.Dataset:
         strips = round(2 * np.pi / self.strip_width(effort))

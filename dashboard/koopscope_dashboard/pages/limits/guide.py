@@ -52,7 +52,7 @@ class Guide(View):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.cases = {key: Case() for key in product((False, True), repeat=2)}
-        self.notes = {lead: Text("caption", margin=(5, 0)) for lead in ("Order.", "Error.", "Why no better.")}
+        self.notes = {lead: Text("caption", margin=(5, 0)) for lead in ("Order.", "Promise.", "Why no better.")}
         self.example = pmui.Button(size="small", variant="outlined", margin=(6, 0, 14, 0), on_click=self._open_trap)
         cases = [case.view for case in self.cases.values()]
         table = columns(*cases[:2]), columns(*cases[2:])

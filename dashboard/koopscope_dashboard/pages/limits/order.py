@@ -38,7 +38,7 @@ class Cell(NamedTuple):
 
 
 def histories(knows_enough: bool) -> dict[int, xr.DataArray]:
-    found = {}
+    found: dict[int, xr.DataArray] = {}
     for size in SIZES:
         ks.progress.report("Computing residuals", len(found), len(SIZES))
         counts = [SYSTEM.enough(size)] if knows_enough else COUNTS
@@ -137,14 +137,18 @@ def _headline(cell: Cell, algorithm: str, size: int, sharpness: int, count: int 
             f"{count:,} snapshots are too few to measure the smallest of {size} intervals, so false points appear, up "
             f"to {cell.false:.2f} from the true {target}. A larger dictionary cannot remove them; more snapshots do."
         )
-    if cell.missed > LEEWAY:
+    if cell.missed > LEEWAY and (algorithm != "4" or np.isinf(cell.missed)):  # Algorithm 4 has no limit in ε
         loss = f"falls {cell.missed:.2f} short of the true {target}" if np.isfinite(cell.missed) else "is empty"
         return "ε has outrun N.", (
             f"{size} functions cannot bring the residual low enough for {tolerance}, so the answer {loss}. A smaller "
             "tolerance only makes it worse; more functions cure it."
         )
-    rest = "The next limit is N." if algorithm == "4" else "What is left shrinks with ε, as long as N keeps ahead."
+    rest = (
+        "It fills from within as N grows."
+        if algorithm == "4"
+        else "What is left shrinks with ε, as long as N keeps ahead."
+    )
     return "In order.", (
-        f"There are enough snapshots for {size} functions, and enough functions for {tolerance}: the answer is within "
+        f"There are enough snapshots for {size} functions, and at {tolerance} the answer is within "
         f"{max(cell.false, cell.missed):.2f} of the true {target}. {rest}"
     )

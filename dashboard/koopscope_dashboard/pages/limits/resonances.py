@@ -40,7 +40,7 @@ class Resonances(View):
         self.plane = AnswerPlane("resonances", "resonances", edmd="EDMD, with infinite data")
         self.charts = LiveChart(height=215), LiveChart(height=215)
         buttons = pmui.RadioButtonGroup(options=TOPIC_NAMES, size="small", margin=(0, 0, 4, 62))
-        self.topic = Control(buttons, lambda topic: topic and setattr(self.options, "topic", topic))
+        self.topic = Control(buttons, lambda topic: setattr(self.options, "topic", topic or self.options.topic))
         beside = stretching(buttons, *(chart.view for chart in self.charts), basis=490)
         self.view = columns(framed(self.plane.figure), beside)
         self._topics_drawn = ["", ""]

@@ -52,11 +52,11 @@ def _skew(family: Any, answer: xr.Dataset) -> Headline:
     )
     if answer["wrong"]:
         return "Fooled.", (
-            f"{kept}, short of the half that shows an eigenvalue, so the answer is “none but 1”. In truth a narrow "
+            f"{kept}, too little to show an eigenvalue, so the answer is “none but 1”. In truth a narrow "
             "plateau makes them dense in the circle. EDMD lines the circle whether they exist or not."
         )
     return "Found.", (
-        f"{kept}: it lies on the plateau, and is an eigenfunction. Its powers give {answer.sizes['point']} of the "
+        f"{kept}, so the strip holds an eigenfunction. Its powers give {answer.sizes['point']} of the "
         "eigenvalues, which are dense in the circle. EDMD would line the circle even without them."
     )
 

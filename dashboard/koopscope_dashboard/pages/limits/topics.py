@@ -81,7 +81,7 @@ TOPICS = {
         (charts.against_wavenumber, charts.against_count),
         _convergence,
         "The resonances are the transfer operator's eigenvalues on analytic functions. Infinite data is a quadrature "
-        f"against the sampled density. The sampling error is the leading eigenvalue's, at K = {SAMPLED_WAVENUMBER}.",
+        f"against the sampled density. Sampling errors are the leading eigenvalue's, with K = {SAMPLED_WAVENUMBER}.",
     ),
     "map": Topic(
         (ResonanceStudy.densities,),
