@@ -16,6 +16,7 @@ from koopscope.spectral.sources import Signal, observe
 
 PURE = 0.95  # the lines' part of the variance that is fast enough to judge
 FAINT = 0.01
+SPILL = 4 / 3  # a cycle just too slow to be a line spills this far, and is no continuous spectrum
 MATCH = 0.25  # bins, between a line and a combination
 
 
@@ -39,7 +40,7 @@ class SpectralType:
             found, rest = lines.in_series(signal)
             # A cosine transform has no jump at the record's ends, so a trend stays among the slow terms.
             power = (np.abs(scipy.fft.dct(rest, axis=0, norm="ortho")) ** 2).sum(axis=1) / signal.rows.size
-            is_slow = np.pi * np.arange(signal.length) / signal.length < self.measure.slowest
+            is_slow = np.pi * np.arange(signal.length) / signal.length < SPILL * self.measure.slowest
             continuous, slow = power[~is_slow].sum(), power[is_slow].sum()
             self.unsteadiness, tolerance = stationarity.of_series(signal, rest), MATCH * 2 * np.pi / signal.length
         else:
@@ -113,7 +114,7 @@ class SpectralType:
         """Up to `samples` states from all along a series, in two coordinates."""
         if not isinstance(series := self.signal, Series):
             raise DataError("Pairs trace no attractor. Give a series.")
-        steps = np.sort(np.random.default_rng(0).permutation(np.arange(series.stride, series.length))[:samples])
+        steps = np.sort(np.random.default_rng(0).permutation(np.arange(series.lag, series.length))[:samples])
         return on_attractor(series, steps).assign_coords(step=("sample", steps))
 
     def __repr__(self) -> str:

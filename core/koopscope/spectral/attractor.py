@@ -13,8 +13,8 @@ def on_attractor(series: Series, steps: np.ndarray) -> xr.Dataset:
     data, rows = series.data, series.rows[steps, 0]
     plane, names = state_plane(data, rows)
     if data.variables == 1:
-        plane = np.c_[plane, data.states[series.rows[(steps - series.stride).clip(min=0), 0], 0].real]
-        names = [names[0], f"{duration(series.stride * data.dt, data.time_unit, 2)} earlier"]
+        plane = np.c_[plane, data.states[series.rows[(steps - series.lag).clip(min=0), 0], 0].real]
+        names = [names[0], f"{duration(series.lag * data.dt, data.time_unit)} earlier"]
     return xr.Dataset(
         {"state": (("sample", "axis"), plane)},
         {"time": ("sample", data.timeline[rows]), "axis": names},

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 CANDIDATES = 8
-DEEPEST_SUBHARMONIC = 8
+DEEPEST_SUBHARMONIC = 4
 HIGHEST_ORDER = 8
 EXPLAINED = 0.995  # of the lines' weight
 
@@ -23,19 +23,26 @@ def combine(angles: np.ndarray, weights: np.ndarray, tolerance: float) -> Combin
     A pair is not unique, since any two combinations that generate it would serve. The simplest orders are chosen.
     """
 
-    def attempt(basic: np.ndarray, orders: np.ndarray) -> Combinations:
+    def attempt(basic: np.ndarray, orders: np.ndarray, slack: float) -> Combinations:
         gaps = np.abs((angles[:, None] - orders @ basic + np.pi) % (2 * np.pi) - np.pi)
-        size = np.where(gaps <= tolerance, np.abs(orders).sum(axis=1), np.inf)
+        size = np.where(gaps <= slack, np.abs(orders).sum(axis=1), np.inf)
         matched = np.isfinite(size.min(axis=1))
         return Combinations(basic, orders[size.argmin(axis=1)] * matched[:, None], weights @ matched / weights.sum())
 
-    strongest, small = angles[:CANDIDATES], range(-HIGHEST_ORDER, HIGHEST_ORDER + 1)
-    for fundamental in sorted(np.outer(strongest, 1 / np.arange(1, DEEPEST_SUBHARMONIC + 1)).ravel(), key=abs)[::-1]:
-        multiples = np.union1d(small, np.rint(angles / fundamental).astype(int))  # small ones may be aliased
-        single = attempt(np.array([fundamental]), multiples[:, None])
-        # A long enough period fits any two lines, so the fundamental or a low harmonic must itself be seen.
-        if single.explained >= EXPLAINED and np.abs(single.orders[single.orders != 0]).min() <= HIGHEST_ORDER // 2:
+    def harmonics(guess: float, slack: float) -> Combinations:
+        orders = np.rint(angles / guess).astype(int)
+        # High harmonics fix the fundamental more closely than its own line does.
+        fitted = (weights * orders) @ angles / (weights @ orders**2) if len(angles) > 2 else guess
+        return attempt(np.array([fitted]), orders[:, None], slack)
+
+    strongest, small = angles[:CANDIDATES], np.arange(-HIGHEST_ORDER, HIGHEST_ORDER + 1)
+    # Some long period fits any two lines roughly, so a fundamental that is not itself seen must fit closely.
+    guesses = [(angle / k, tolerance / k**2) for k in range(1, DEEPEST_SUBHARMONIC + 1) for angle in strongest]
+    plain = [harmonics(angle, slack) for angle, slack in guesses]
+    aliased = [attempt(np.array([angle]), small[:, None], tolerance / 4) for angle in strongest]
+    for single in plain + aliased:
+        if single.explained >= EXPLAINED:
             return single
     grid = np.array(list(product(small, small)))
-    pairs = [attempt(np.array(pair), grid) for pair in combinations(strongest, 2)]
+    pairs = [attempt(np.array(pair), grid, tolerance) for pair in combinations(strongest, 2)]
     return min(pairs, key=lambda pair: (-min(pair.explained, EXPLAINED), weights @ np.abs(pair.orders).sum(axis=1)))

@@ -35,23 +35,28 @@ def has_eigenvalues(data: Snapshots | Signal, bands: int | None = None) -> xr.Da
         raise DataError(f"The number of bands is a whole number from 1 to 1,000, not {bands!r}.")
     # Negative angles count down from −1. For real data they mirror the rest, apart from the angle π itself.
     band = np.copysign(np.ceil(speeds / np.pi * bands), measure.angles).astype(int) + bands
-    # Near 1 nothing counts, but what lies just inside stays in gₖ, lest the cut carve a line out of a steep slope.
-    weights, counted = measure.weights * (speeds > measure.slowest / 2), speeds > measure.slowest
+    # Near 1 nothing counts, but what lies there stays in gₖ, lest the cut carve a line out of a steep slope.
+    weights, counted = measure.weights, speeds > measure.slowest
     if measure.is_real:
         band[speeds >= np.pi] = 2 * bands
         weights = weights * (band > bands)
     masses, turning = np.bincount(band, weights), np.bincount(band, weights * counted)
     count = signal.longest_lag // 2 + 1
-    lags, level = running_means(np.zeros(count))
+    retained, (lags, level) = signal.retained(count), running_means(np.zeros(count))
     for chosen in np.flatnonzero(turning > FAINTEST):
         checkpoint()
-        correlation = moments_of(weights * counted * (band == chosen))[:count]
+        correlation = moments_of(weights * counted * (band == chosen))[:count] / retained
         level = np.maximum(level, running_means(np.abs(correlation) ** 2)[1] / (masses * turning)[chosen])
     decisive = (level <= NO) | (level >= YES)
     last = np.maximum.accumulate(np.where(decisive, np.arange(len(lags)), -1))
     answers = (last < 0) | (level[last] >= YES)
     return xr.Dataset(
-        {"answer": answers[-1], "settled": decisive[-1], "level": ("lag", level), "running_answer": ("lag", answers)},
+        {
+            "answer": answers[-1],
+            "settled": decisive[-1],
+            "level": ("lag", level.clip(max=1)),
+            "running_answer": ("lag", answers),
+        },
         {"lag": lags},
         {"bands": bands, "dt": measure.dt, "time_unit": measure.time_unit},
     )

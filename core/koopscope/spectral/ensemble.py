@@ -54,6 +54,10 @@ class Ensemble:
         finest, slowest = max(blur / DEFAULT_WIDTHS, FINEST), float(np.clip(blur, FINEST, SLOWEST))
         return Measure(np.bincount(places, atoms, GRID), finest, slowest, data.dt, data.time_unit, operator.is_real)
 
+    def retained(self, count: int) -> np.ndarray:
+        """Nothing is tapered, so every autocorrelation is whole."""
+        return np.ones(count)
+
     def overlaps(self, count: int, stride: int, band: tuple[float, float] | None) -> np.ndarray:
         """⟨Kˡg, K^(j·stride) g⟩ / ‖g‖² for j < `count` and every lag ℓ."""
         measure = self.measure

@@ -47,7 +47,8 @@ def in_series(series: Series) -> tuple[list[Line], np.ndarray]:
     def around(place: int) -> np.ndarray:
         return np.arange(place - reach, place + reach + 1) % size
 
-    found, power = [], power_left()
+    found: list[tuple[int, float, float, np.ndarray]] = []
+    power = power_left()
     for _ in range(ROUNDS):
         background = np.repeat(median_filter(power[::PADDING], BACKGROUND, mode="wrap"), PADDING)
         tops = power == maximum_filter1d(power, 2 * reach + 1, mode="wrap")
@@ -90,12 +91,14 @@ def in_ensemble(ensemble: Ensemble) -> list[Line]:
     sharp = (error < SHARP * np.abs(angles)) & ((angles if operator.is_real else np.abs(angles)) > 1e-6)
     columns = np.flatnonzero(sharp)[np.argsort(angles[sharp])]
     labels = np.argsort(model.columns(np.arange(model.rank + operator.basis.constant)))[operator.basis.constant :]
-    lines = []
+    amplitudes, lines = operator.amplitudes(ensemble.loadings), []
     for group in np.split(columns, 1 + np.flatnonzero(np.diff(angles[columns]) > SHARP / 10)) if sharp.any() else []:
         vectors = operator.eigenvectors[:, group]
         strongest = group[np.linalg.norm(vectors.conj().T @ ensemble.loadings, axis=1).argmax()]
         copies = 1 + (operator.is_real and operator.eigenvalues[strongest].imag != 0)
-        weight = copies * np.linalg.norm(np.linalg.qr(vectors)[0].conj().T @ ensemble.loadings) ** 2
+        # As for a mode's energy, the smaller of the part in the expansion and the part explained alone.
+        parts = vectors @ amplitudes[group], np.linalg.qr(vectors)[0].conj().T @ ensemble.loadings
+        weight = copies * min(np.vdot(part, part).real for part in parts)
         lines.append(Line(angles[strongest], float(weight), labels[strongest]))
     return [line for line in lines if line.weight > FAINTEST]
 

@@ -9,7 +9,7 @@ from koopscope.lazy import lazy
 from koopscope.progress import checkpoint
 from koopscope.results.eigenpairs import FEWEST_CYCLES
 from koopscope.spectral.channels import FEW_CHANNELS, MOST_VALUES, channels_at
-from koopscope.spectral.measure import Measure
+from koopscope.spectral.measure import Measure, moments_of
 
 SHORTEST = 32
 MOST_ROWS = 300_000
@@ -50,9 +50,7 @@ class Series:
     @lazy
     def measure(self) -> Measure:
         """The periodogram, tapered at the ends and padded so that its moments are the autocorrelations."""
-        place = (np.arange(self.length) + 0.5) / self.length
-        taper = np.sin(np.pi / 2 * (np.minimum(place, 1 - place) / TAPERED).clip(max=1)) ** 2
-        power = periodogram(self.columns * taper[:, None], 2 * scipy.fft.next_fast_len(self.length, True))
+        power = periodogram(self.columns * self._taper, 2 * scipy.fft.next_fast_len(self.length, True))
         slowest, data = 2 * np.pi * FEWEST_CYCLES / self.length, self.data
         return Measure(
             power / power.sum(), 1 / self.length, slowest, data.dt, data.time_unit, np.isrealobj(self.values)
@@ -62,6 +60,21 @@ class Series:
     def stride(self) -> int:
         """Steps between delays: a quarter of the shortest period that matters."""
         return int(np.clip(np.pi / 2 / self.measure.bandwidth(0.99), 1, max(self.length // 200, 1)))
+
+    @lazy
+    def lag(self) -> int:
+        """A quarter of the typical period: the delay that opens the attractor widest."""
+        return int(np.clip(round(np.pi / 2 / self.measure.bandwidth(0.5)), 1, max(self.length // 100, 3)))
+
+    def retained(self, count: int) -> np.ndarray:
+        """The share of each of the first `count` autocorrelations that the taper leaves in `measure`."""
+        power = periodogram(self._taper, 2 * self.length)
+        return moments_of(power / power.sum())[:count].real
+
+    @lazy
+    def _taper(self) -> np.ndarray:
+        place = (np.arange(self.length)[:, None] + 0.5) / self.length
+        return np.sin(np.pi / 2 * (np.minimum(place, 1 - place) / TAPERED).clip(max=1)) ** 2
 
     def overlaps(self, count: int, stride: int, band: tuple[float, float] | None) -> np.ndarray:
         """⟨Kˡg, K^(j·stride) g⟩ / ‖g‖² for j < `count` and every lag ℓ, averaged over the record's first half."""

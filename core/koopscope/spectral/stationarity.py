@@ -33,7 +33,8 @@ def of_ensemble(ensemble: Ensemble) -> str:
     first, last, data = ensemble.first, ensemble.last, ensemble.data
     weights = np.ones(len(first)) if data.weights is None else data.weights[data.breaks[: len(first)]]
     weights = weights / max(weights.sum(), 1e-300)
-    changes = np.c_[last - first, np.abs(last) ** 2 - np.abs(first) ** 2]
+    squares = np.abs(last) ** 2 - np.abs(first) ** 2
+    changes = np.c_[last - first, squares, squares.sum(axis=1)]
     mean = weights @ changes
     error = np.sqrt(weights**2 @ np.abs(changes - mean) ** 2)
     moved = len(first) >= 20 and np.any(np.abs(mean) > np.maximum(STANDARD_ERRORS * error, 1e-4))

@@ -16,7 +16,7 @@ OPENINGS = {
 
 
 def percent(share: float) -> str:
-    return "under 1%" if 0 < share < 0.005 else f"{share:.0%}"
+    return "under 1%" if 0 < share < 0.005 else "over 99%" if 0.995 <= share < 0.999 else f"{share:.0%}"
 
 
 def finding(kind: str, shares: dict[str, float], lines: xr.Dataset, length: int | None) -> str:
@@ -30,15 +30,21 @@ def finding(kind: str, shares: dict[str, float], lines: xr.Dataset, length: int 
         whole = ""
     if shares["slow"] >= NOTABLE:
         parts.append(f"{percent(shares['slow'])}{whole} is too slow to judge")
-    listed = f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else parts[0]
-    sentences = [f"{OPENINGS[kind]}: {listed}.", _periods(lines) * (kind not in ("continuous", "undecided"))]
+    opening = OPENINGS[kind]
+    if shares["slow"] > 0.5 and kind != "undecided":
+        opening = f"Slow changes apart, {opening[0].lower()}{opening[1:]}"
+    sentences = [f"{opening}: {_listed(parts)}.", _periods(lines) * (kind not in ("continuous", "undecided"))]
     if length is None and kind in ("continuous", "mixed"):
         sentences.append("Pairs show one step only, so noise or a poor dictionary looks continuous too.")
     elif length is not None and kind == "mixed":
-        sentences.append(
-            f"A record longer than these {duration(length * lines.attrs['dt'], unit)} could yet show a line to drift."
-        )
+        span = duration(length * lines.attrs["dt"], unit)
+        span = duration(length * lines.attrs["dt"], unit)
+        sentences.append(f"A record longer than these {span} could yet show a line to drift.")
     return " ".join(filter(None, sentences))
+
+
+def _listed(parts: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))
 
 
 def _periods(lines: xr.Dataset) -> str:
@@ -48,7 +54,7 @@ def _periods(lines: xr.Dataset) -> str:
     if not lines.attrs["combined"]:
         return f"The strongest line has a period of {duration(lines['period'].values[0], unit)}."
     if len(periods) == 1:
-        return f"{'They repeat' if lines.sizes['line'] > 1 else 'It repeats'} every {duration(periods[0], unit)}."
+        return f"{'The lines repeat' if lines.sizes['line'] > 1 else 'The line repeats'} every {duration(periods[0], unit)}."
     return f"The lines combine two periods, {periods[0]:.3g} and {duration(periods[1], unit)}."
 
 
@@ -68,19 +74,21 @@ def of_averages(averages: xr.DataArray, shares: dict[str, float]) -> str:
         "is still rising with the delays" * bool(len(values) > 1 and last - values[-2, -1] > 0.02),
         "counts slow drifts as eigenvalues" * (shares["slow"] > 0.1),
     ]
-    doubt = ", and ".join(filter(None, doubts))
+    doubt = _listed([doubt for doubt in doubts if doubt])
     return (
         f"With {count} delay{'s' * (count > 1)} the RAGE average ends at {percent(last)}, against the "
         f"{percent(shares['lines'])} in extracted lines. It {doubt or 'has levelled off in both limits'}."
     )
 
 
-def of_test(test: xr.Dataset, lines: xr.Dataset) -> str:
+def of_test(test: xr.Dataset, shares: dict[str, float]) -> str:
     level = f"In the steadiest band of frequencies the average ends at {test['level'].values[-1]:.2f}"
     if not test["settled"]:
         return f"Not settled. {level}, between the thresholds of 1/4 for no and 1/2 for yes."
     answer = bool(test["answer"])
     doubt = "Longer data could still reverse that."
-    if answer != bool(lines.sizes["line"]):
+    if shares["slow"] > 0.5 and not answer:
+        doubt = "Most of the variance is too slow to test, though."
+    elif answer != (shares["lines"] > 0):
         doubt = "No line stands out, though, so trust it little." if answer else "It can miss faint or crowded lines."
     return f"{'Yes' if answer else 'No'}, so far. {level}, {'above 1/2' if answer else 'below 1/4'}. {doubt}"

@@ -22,8 +22,8 @@ def against_lag(averages: xr.DataArray, ticks: int = 5) -> hv.Overlay:
     ]
     return hv.Overlay(curves).opts(
         ylabel="RAGE average",
-        legend_position="top",
-        legend_opts={"glyph_width": 14, "spacing": 6, "padding": 2, "border_line_alpha": 0},
+        legend_position="bottom_left",
+        legend_opts={"spacing": 0, "label_height": 16, "glyph_height": 16},
         **_lag_axis(averages, ticks),
     )
 
@@ -40,8 +40,7 @@ def against_delays(averages: xr.DataArray, in_lines: float) -> hv.Overlay:
         xlabel="delays n",
         ylabel="RAGE average",
         xticks=[(int(count), str(count)) for count in delays],
-        legend_position="top",
-        legend_opts={"padding": 2, "border_line_alpha": 0},
+        legend_position="top_left" if in_lines < 0.7 else "bottom_right",
         **SHARES | style.CHART,
     )
 
@@ -55,9 +54,7 @@ def decision(test: xr.Dataset) -> hv.Overlay:
         for low, high, label, colour in ((YES, 1.04, "yes", style.ORANGE), (0, NO, "no", style.SKY))
     ]
     level = hv.Curve((times, test["level"].values)).opts(color=style.BLUE)
-    return hv.Overlay([*zones, level]).opts(
-        ylabel="largest average in any band", legend_position="right", **_lag_axis(test)
-    )
+    return hv.Overlay([*zones, level]).opts(ylabel="steadiest band", legend_position="right", **_lag_axis(test))
 
 
 def _times(result: xr.DataArray | xr.Dataset) -> np.ndarray:
@@ -75,4 +72,4 @@ def _lag_axis(result: xr.DataArray | xr.Dataset, ticks: int = 5) -> dict[str, An
 
 
 def _colours(count: int) -> list[str]:
-    return style.ramp("bids:viridis", 0.85, 0.25, count)
+    return style.ramp("bids:viridis", 0.85, 0.3, count)

@@ -115,9 +115,9 @@ class Patterns(RankedFunctions):
         about, pure = result.attrs, int((result["purity"] > 0.9).sum())
         window = duration(about["delays"] * about["stride"] * about["dt"], about["time_unit"], 2)
         return (
-            f"With windows of {window}, {pure} of the {result.sizes['pattern']} leading patterns keep over 90% of "
-            f"their variance at one frequency. Pattern {chosen['pattern'].item() + 1} {_period(chosen)}, which holds "
-            f"{chosen['purity'].item():.0%} of it."
+            f"With windows of {window}, {pure or 'none'} of the {result.sizes['pattern']} leading patterns keep "
+            f"over 90% of their variance at one frequency. Pattern {chosen['pattern'].item() + 1} {_period(chosen)}, "
+            f"and keeps {chosen['purity'].item():.0%} there."
         )
 
 
@@ -127,8 +127,8 @@ class Generator(RankedFunctions):
     dimension, measure = "mode", ("energy", "Dirichlet energy")
     method = (
         "The generator, smoothed in a diffusion-maps basis, has eigenfunctions whether or not the system does. Those "
-        "of least Dirichlet energy are the smoothest and the most coherent: a true one holds its amplitude, while in "
-        "chaos they come in wave packets. Residuals are measured on the fitted data."
+        "of least Dirichlet energy are the smoothest and the most coherent: a true one keeps time for ever, while "
+        "in chaos its amplitude and phase wander. Residuals are measured on the fitted data."
     )
 
     def request(self, series: Series) -> tuple[Callable[..., xr.Dataset], dict[str, Any]]:

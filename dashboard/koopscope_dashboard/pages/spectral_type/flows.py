@@ -19,7 +19,7 @@ from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.recipes import Source
 from koopscope_dashboard.text import Text
 
-MIXED_CAVITY = "cavity-19000"
+CAVITY = "cavity-16000"
 DELAYS, STRIDE, COUNT = (1, 10, 20), 10, 19_999
 
 
@@ -31,11 +31,11 @@ class Flow(NamedTuple):
 
 CAVITIES = [Flow(f"Re {re:,}", Source(f"cavity-{re}"), f"ks.records.cavity({re})") for re in CAVITY_VARIABLES]
 STAND_INS = [
-    Flow(f"{name} (simulated)", Source(key, values, COUNT), f"ks.systems.{call}.sample({COUNT})")
+    Flow(name, Source(key, values, COUNT), f"ks.systems.{call}.sample({COUNT})")
     for name, key, values, call in (
-        ("Rössler, c = 4", "rossler", (("c", 4),), "Rossler(c=4)"),
+        ("Rössler c = 4", "rossler", (("c", 4),), "Rossler(c=4)"),
         ("Torus", "torus", (), "Torus()"),
-        ("Rössler, c = 14", "rossler", (), "Rossler()"),
+        ("Rössler c = 14", "rossler", (), "Rossler()"),
         ("Lorenz", "lorenz", (), "Lorenz()"),
     )
 ]
@@ -46,8 +46,8 @@ class Panel:
 
     def __init__(self) -> None:
         self.flow: Flow | None = None
-        self.words, self.note = Text("caption", min_height=42), Text("small", min_height=20)
-        self.attractor, self.density, self.share = LiveChart(height=190), LiveChart(height=150), LiveChart(height=175)
+        self.words, self.note = Text("caption", min_height=22), Text("small", min_height=20)
+        self.attractor, self.density, self.share = LiveChart(height=190), LiveChart(height=150), LiveChart(height=150)
         self.view = stretching(
             self.words, self.attractor.view, self.note, self.density.view, self.share.view, basis=225
         )
@@ -60,10 +60,10 @@ class Panel:
         self.note.say(f"Eigenfunction of {period}" if period else "No such line, so nothing to paint")
         if flow != self.flow:
             self.flow, smoothed = flow, found.measure.smoothed()
-            self.words.say(f"Looks {found.kind}: {percent(found.shares['lines'])} in lines.", lead=f"{flow.name}.")
+            self.words.say(f"{found.kind.capitalize()}, {percent(found.shares['lines'])} lines.", lead=f"{flow.name}.")
             curve = spectral_measure.density(smoothed, found.measure.extent(smoothed.attrs["smoothing"]))
-            self.density.replace(curve.opts(xticks=3, yticks=3, ylabel="density", xlabel="frequency", backend_opts={}))
-            self.share.replace(eigenvalue_share.against_lag(averages, ticks=3))
+            self.density.replace(curve.opts(xticks=3, ylabel="density", xlabel="frequency", backend_opts={}))
+            self.share.replace(eigenvalue_share.against_lag(averages, ticks=3).opts(show_legend=False))
 
 
 class Flows(Section):
@@ -75,13 +75,14 @@ class Flows(Section):
         self.panels, self.suggestion = [Panel() for _ in CAVITIES], Suggestion(host.store)
         self.view = stacked(
             self.suggestion.view,
+            columns(
+                stretching(self.caption, basis=600), stretching(OptionsForm(self.options, "flow_line").view, basis=240)
+            ),
             columns(*(panel.view for panel in self.panels)),
-            OptionsForm(self.options, "flow_line").view,
-            self.caption,
         )
 
     def work(self, subject: Subject) -> Work:
-        flows, line, averages = CAVITIES if RECORDS[MIXED_CAVITY].at_hand() else STAND_INS, self.options.flow_line, []
+        flows, line, averages = CAVITIES if RECORDS[CAVITY].at_hand() else STAND_INS, self.options.flow_line, []
         yield partial(self._introduce, flows is CAVITIES)
         for panel, flow in zip(self.panels, flows, strict=True):
             each = Subject(flow.source)
@@ -90,16 +91,21 @@ class Flows(Section):
         yield partial(self._record, flows, averages)
 
     def _introduce(self, observed: bool) -> None:
-        subject = "Kinetic energy of a lid-driven cavity, as the Reynolds number rises" if observed else "Four systems"
+        subject = (
+            "Kinetic energy of a lid-driven cavity, as the Reynolds number rises"
+            if observed
+            else "Four simulated systems"
+        )
         self.caption.say(
             f"{subject}. Top: the attractor, coloured by an eigenfunction's real part, from blue to red. Middle: the "
-            f"spectral measure, in cycles per time unit. Bottom: the RAGE average for n delays, {STRIDE} steps apart."
+            f"spectral measure, in cycles per time unit. Bottom: the RAGE average "
+            "for 1, 10 and 20 delays, from light to dark."
         )
         if observed:
             self.suggestion.withdraw()
         else:
-            reason = f"Simulated systems stand in for the four cavity flows. {RECORDS[MIXED_CAVITY].first_use}"
-            self.suggestion.offer(reason, MIXED_CAVITY, "Get the cavity flows")
+            reason = f"Simulated systems stand in for the four cavity flows. {RECORDS[CAVITY].first_use}"
+            self.suggestion.offer(reason, CAVITY, "Get the cavity flows")
 
     def _record(self, flows: list[Flow], averages: list[xr.DataArray]) -> None:
         self.result = xr.Dataset({flow.name: share for flow, share in zip(flows, averages, strict=True)})

@@ -37,7 +37,7 @@ class SmoothedMeasure(Section):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.density, self.stems, self.attractor = LiveChart(height=245), LiveChart(height=145), LiveChart(height=230)
+        self.density, self.stems, self.attractor = LiveChart(height=275), LiveChart(height=150), LiveChart(height=265)
         self.table = plain_table(pagination="remote", page_size=TABLE_ROWS, selectable=1)
         self.table.on_click(lambda event: setattr(self.options, "line", event.row + 1))
         self.legend, self._listing = Text("small", min_height=22), Island(self.table, sizing_mode="stretch_width")
@@ -69,7 +69,9 @@ class SmoothedMeasure(Section):
         self.caption.say(
             f"The measure spreads the variance over frequency, here through a kernel of order {order} and width "
             f"ε = {number(width, 2)} radians a step. Reduce the smoothing: the peak of an eigenvalue keeps growing, "
-            f"while a continuous spectrum settles.{' Dips below zero run along the foot of the axis.' * (order > 2)}"
+            f"while a continuous spectrum only gets rougher."
+            + " Dips below zero run along the foot of the axis."
+            * (order > 2)
         )
         self.result = lines.rename(frequency="line_frequency").assign(density=smoothed)
         self.script = (

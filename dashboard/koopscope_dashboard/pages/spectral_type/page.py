@@ -14,7 +14,7 @@ from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import Page
 from koopscope_dashboard.pages.deck import Deck
 from koopscope_dashboard.pages.spectral_type.coherent import Generator, Patterns
-from koopscope_dashboard.pages.spectral_type.flows import MIXED_CAVITY, Flows
+from koopscope_dashboard.pages.spectral_type.flows import CAVITY, Flows
 from koopscope_dashboard.pages.spectral_type.measure import SmoothedMeasure
 from koopscope_dashboard.pages.spectral_type.options import SpectralOptions
 from koopscope_dashboard.pages.spectral_type.section import Section, Subject, stacked
@@ -47,7 +47,7 @@ class SpectralTypePage(Page):
 
     @staticmethod
     def default_source() -> str:
-        return MIXED_CAVITY if RECORDS[MIXED_CAVITY].at_hand() else "torus"
+        return CAVITY if RECORDS[CAVITY].at_hand() else "torus"
 
     @staticmethod
     def suits(store: Store) -> bool:

@@ -51,7 +51,7 @@ class Share(Section):
     def _show(self, found: "ks.spectral.SpectralType", averages: xr.DataArray, test: xr.Dataset, script: str) -> None:
         self.caption.say(wording.of_averages(averages, found.shares), lead="How much is eigenvalues?")
         self.method.say(METHOD + FROM_PAIRS * (not isinstance(found.signal, Series)))
-        self.answer.say(wording.of_test(test, found.lines), lead="Is there any eigenvalue but 1?")
+        self.answer.say(wording.of_test(test, found.shares), lead="Is there any eigenvalue but 1?")
         self.lags.replace(eigenvalue_share.against_lag(averages))
         self.delays.replace(eigenvalue_share.against_delays(averages, found.shares["lines"]))
         self.test.replace(eigenvalue_share.decision(test))
