@@ -3,6 +3,7 @@
 from koopscope.dictionaries.automatic import choose
 from koopscope.dictionaries.base import Dictionary
 from koopscope.dictionaries.delays import Delays
+from koopscope.dictionaries.diffusion import DiffusionMaps
 from koopscope.dictionaries.fourier import Fourier
 from koopscope.dictionaries.kernel import Kernel
 from koopscope.dictionaries.pod import POD
@@ -16,6 +17,7 @@ DICTIONARIES: dict[str, type[Dictionary]] = {
     "polynomials": Polynomials,
     "pod": POD,
     "kernel": Kernel,
+    "diffusion": DiffusionMaps,
 }
 
 __all__ = [
@@ -23,6 +25,7 @@ __all__ = [
     "POD",
     "Delays",
     "Dictionary",
+    "DiffusionMaps",
     "Fourier",
     "Kernel",
     "Polynomials",

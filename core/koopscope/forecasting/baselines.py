@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from koopscope.diffusion.neighbours import nearest
 from koopscope.forecasting.embedding import embedding_of
 from koopscope.forecasting.lines import fit_lines
 from koopscope.forecasting.season import phase_members
 from koopscope.forecasting.task import Prediction, Task
-from koopscope.diffusion.neighbours import nearest
 
 POD_RANK = 20
 

@@ -16,20 +16,22 @@ LARGEST_GROWTH = 1e6
 
 
 def dmd(task: Task) -> Prediction:
-    """Plain DMD, of rank 22 beyond the elbow of the singular values. A series gets a longer window than a field."""
+    """Exact DMD, of rank 22 beyond the elbow of the singular values. A series gets a longer window than a field."""
     width = task.anomalies.shape[1]
     delays = PAPER_DELAYS if task.past.is_field else min(MOST_SERIES_FUNCTIONS // width, max(task.known // 10, 6))
     delays = min(delays, task.past.window)
     rows = task.examples(1, delays)[-MOST_SERIES_PAIRS:]
     before, after, now = (windows(task.anomalies.__getitem__, at, delays) for at in (rows, rows + 1, task.starts))
     singular, axes = principal_axes(before)
-    rank = min(np.sum(~(singular < elbow(singular))) + BEYOND_ELBOW, max(len(rows) // 2, 1))
+    heights = np.exp(singular / singular[0])  # `elbow` takes logarithms, and this one is of the values themselves
+    rank = min(np.sum(~(heights < elbow(heights))) + BEYOND_ELBOW, max(len(rows) // 2, 1))
     singular, axes = singular[:rank], axes[:, :rank]
-    matrix = (before @ axes / singular**2).T @ (after @ axes)
-    state, states = now @ axes, {}
-    for lead in range(1, task.leads[-1] + 1):
-        states[lead] = state = (state @ matrix).clip(-LARGEST_GROWTH * singular[0], LARGEST_GROWTH * singular[0])
-    return Prediction(task.restore(np.stack([states[lead] for lead in task.leads], axis=1) @ axes[:width].T))
+    images = (before @ axes / singular**2).T @ after
+    matrix, limit = images @ axes, LARGEST_GROWTH * singular[0]
+    states = [now @ axes]
+    while len(states) < task.leads[-1]:
+        states.append((states[-1] @ matrix).clip(-limit, limit))
+    return Prediction(task.restore(np.stack([states[lead - 1] for lead in task.leads], axis=1) @ images[:, :width]))
 
 
 def koopman_modes(task: Task) -> Prediction:

@@ -11,7 +11,7 @@ from koopscope.fields.sea_ice import is_sea_ice
 from koopscope.forecasting.bounds import Bounds, bounds_of
 from koopscope.forecasting.coding import encode
 from koopscope.forecasting.filled import as_known_at
-from koopscope.forecasting.season import period_of
+from koopscope.forecasting.season import season_of
 from koopscope.forecasting.timing import row_of, ticks_of
 from koopscope.lazy import lazy
 
@@ -64,7 +64,7 @@ class Past:
         )
         some = slice(None, None, len(self.sample) // 200 + 1)
         scaled = self.settled[:, some] * self.scale[self.sample][some]
-        self.period = period_of(data, scaled, self.ticks[:settled], self.is_field)
+        self.period, self.harmonics = season_of(data, scaled, self.ticks[:settled], self.is_field)
         self.phases = self.ticks % self.period
         self.is_ice = is_sea_ice(data)
         self.memo: dict[Any, Any] = {}  # what a method works out once for every start

@@ -1,4 +1,4 @@
-"""The length of the seasonal cycle, in steps."""
+"""The seasonal cycle, in steps."""
 
 import numpy as np
 from scipy import sparse
@@ -8,20 +8,25 @@ from koopscope.data.clock import SECONDS
 
 FEWEST_CYCLES = 4
 LONGEST_SOUGHT = 60  # steps, in a field whose calendar suggests nothing
+LONGEST_WHOLE, SMOOTH_HARMONICS = 24, 4  # a longer cycle's phases are too many to estimate one by one
 CYCLES = {"month": [12], "year": [1]} | {
     unit: [days * SECONDS["day"] / length for days in (1, 7, 365.25)] for unit, length in SECONDS.items()
 }
 
 
-def period_of(data: Snapshots, sample: np.ndarray, ticks: np.ndarray, is_field: bool) -> int:
-    """The day, week or year that the data follows; failing those, a field's own strict period; otherwise 1."""
+def season_of(data: Snapshots, sample: np.ndarray, ticks: np.ndarray, is_field: bool) -> tuple[int, int]:
+    """The period, and how many of its harmonics make the climatology that anomalies depart from.
+
+    The period is the day, week or year that the data follows; failing those, a field's own; otherwise 1. A field's
+    own may be a step's fraction out, so its cycle is left in the anomalies.
+    """
     centred, time = sample - sample.mean(axis=0, dtype=float), ticks - ticks.mean()
     detrended = centred - np.outer(time, time @ centred / (time @ time))
     calendar = [round(length / data.dt) for length in CYCLES.get(data.time_unit, [])]
     period = _strongest(detrended, ticks, calendar, least_share=0.02)
     if period == 1 and is_field:
-        return _strongest(detrended, ticks, list(range(2, LONGEST_SOUGHT + 1)), least_share=0.3)
-    return period
+        return _strongest(detrended, ticks, list(range(2, LONGEST_SOUGHT + 1)), least_share=0.3), 0
+    return period, period // 2 if period <= LONGEST_WHOLE else SMOOTH_HARMONICS
 
 
 def phase_members(phases: np.ndarray, period: int) -> sparse.csr_array:

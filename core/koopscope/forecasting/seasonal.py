@@ -18,9 +18,9 @@ from koopscope.parallel import parallel_map
 
 SCALES = (1 / 64, 1 / 20, 1 / 7)  # of the field's side
 SETTLING_CYCLES = 4  # anomalies mean little before this
-POOLING = (1, 0.6, 0.3)  # by distance in twelfths of a cycle
-MEMORY = 0.9  # an example's weight, for each cycle of its age
-RIDGE = 0.01
+MEMORY = 0.8  # an example's weight, for each cycle of its age
+# For near leads and for far: the weights of other phases, by their distance in twelfths of a cycle, and the ridge.
+NEAR, FAR = ((1, 0.6, 0.3, 0), 0.01), ((1, 0.9, 0.7, 0.5, 0.3, 0.2, 0.1), 0.05)
 FAR_CELLS = 1_000  # enough for the smaller dictionary of the far leads
 CELLS_AT_ONCE, ROWS_AT_ONCE = 512, 6
 
@@ -83,20 +83,20 @@ class _Model:
 
     def _operators(self, starts: np.ndarray, lead: int) -> np.ndarray:
         """(start, function): the solution of each start's normal equations."""
-        dictionary = self.near if lead <= NEAR_LEADS else self.far
+        dictionary, (pooling, ridge) = (self.near, NEAR) if lead <= NEAR_LEADS else (self.far, FAR)
         rows = np.arange(SETTLING_CYCLES * self.period, max(len(self.values) - lead, SETTLING_CYCLES * self.period + 1))
         if lead not in self._shares:
             batches = np.array_split(rows, -(-len(rows) // ROWS_AT_ONCE))
             self._shares[lead] = np.concatenate([_shares(dictionary, batch, lead) for batch in batches])
         age = starts[:, None] - rows
         apart = 12 * np.minimum(age % self.period, -age % self.period) / self.period
-        weights = np.interp(apart, range(len(POOLING) + 1), [*POOLING, 0]) * (age >= lead)
+        weights = np.interp(apart, range(len(pooling)), pooling) * (age >= lead)
         weights *= MEMORY ** (age.clip(min=0) / self.period)
         sums = np.tensordot(weights.astype(np.float32), self._shares[lead], 1).astype(float)
         gram, size = sums[:, :-1, :-1], sums.shape[1] - 1
         diagonal = np.einsum("sii->si", gram)
         examples = weights.sum(axis=1, keepdims=True).clip(min=1e-9) * dictionary.own.value.shape[1]
-        diagonal += (RIDGE + size / examples) * (diagonal + diagonal.mean(axis=1, keepdims=True)) / 2 + 1e-30
+        diagonal += (ridge + size / examples) * (diagonal + diagonal.mean(axis=1, keepdims=True)) / 2 + 1e-30
         return np.linalg.solve(gram, sums[:, :-1, -1:])[..., 0].astype(np.float32)
 
 

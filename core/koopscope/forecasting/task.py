@@ -8,7 +8,6 @@ import numpy as np
 from koopscope.errors import DataError
 from koopscope.forecasting.lines import Lines, fit_lines
 from koopscope.forecasting.past import Past
-from koopscope.forecasting.season import phase_members
 from koopscope.lazy import lazy
 
 
@@ -61,17 +60,22 @@ class Task:
     def anomalies(self) -> np.ndarray:
         """Each row's scaled departure from the known climatology; for a field, in principal components."""
         past, stop = self.past, self.starts[-1] + 1
-        members = phase_members(past.phases[: self.known], past.period)
-        means = members @ past.coordinates[: self.known] / members.sum(axis=1).clip(min=1)[:, None]
-        anomalies = past.coordinates[:stop] - means[past.phases[:stop]]
+        anomalies = past.coordinates[:stop] - self._climatology(past.coordinates, past.ticks[:stop])
         return anomalies @ principal_axes(anomalies[: self.known])[1] if past.is_field else anomalies
+
+    def _climatology(self, values: np.ndarray, ticks: np.ndarray) -> np.ndarray:
+        """The least-squares sum of the season's harmonics. With all of them, it is the mean of each phase."""
+        turns = np.outer(np.arange(self.past.period), np.arange(self.past.harmonics + 1)) * 2 * np.pi / self.past.period
+        waves = np.c_[np.cos(turns), np.sin(turns[:, 1:])]
+        design = waves[self.past.phases[: self.known]]
+        regression = np.linalg.pinv(design.T @ design, 1e-10, hermitian=True) @ design.T
+        means = waves.astype(values.dtype) @ (regression.astype(values.dtype) @ values[: self.known])
+        return means[ticks % self.past.period]
 
     def restore(self, anomalies: np.ndarray) -> np.ndarray:
         """Forecasts of the leading `anomalies`, over (start, lead, component), as forecasts of the cells."""
         past, values = self.past, self.values[: self.known]
-        members = phase_members(past.phases[: self.known], past.period)
-        averages = members.multiply(1 / members.sum(axis=1).clip(min=1)[:, None]).tocsr().astype(values.dtype)
-        climatology = (averages @ values)[self.target_ticks % past.period]
+        climatology = self._climatology(values, self.target_ticks)
         if not past.is_field:
             return climatology + anomalies * past.units
         known = self.anomalies[: self.known, : anomalies.shape[-1]]
