@@ -21,7 +21,8 @@ def channels_at(data: Snapshots, variable: str | None, rows: np.ndarray) -> Chan
     data = data.variable(variable) if variable else data
     geometry, angles = data.geometry, list(data.about.angles)
     values = geometry.coordinates(rows)
-    description = data.layout.names[0] if data.variables == 1 else f"all {data.variables:,} variables"
+    several = "both variables" if data.variables == 2 else f"all {data.variables:,} variables"
+    description = data.layout.names[0] if data.variables == 1 else several
     if angles:
         turns = data.states[rows][:, angles]
         values = np.c_[np.delete(values, angles, axis=1), np.cos(turns), np.sin(turns)]

@@ -37,7 +37,7 @@ class Ensemble:
         held = np.linalg.norm(functions @ loadings) ** 2 / max(np.linalg.norm(values) ** 2, 1e-300)
         self.loadings = loadings / max(np.linalg.norm(loadings), 1e-300)  # g, in the orthonormal basis
         part = f" (the dictionary holds {held:.0%} of the variance)" * bool(held < 0.95)
-        self.description = f"{observed[0].upper()}{observed[1:]}{part}, through {self.model.description}"
+        self.description = f"The spectrum of {observed}{part}, through {self.model.description}"
 
     @lazy
     def unconstrained(self) -> Model:
@@ -49,9 +49,9 @@ class Ensemble:
         operator, data = self.model.estimate.operator, self.data
         atoms = (np.abs(operator.eigenvectors.conj().T @ self.loadings) ** 2).sum(axis=1)
         places = np.rint(np.angle(operator.eigenvalues) * GRID / (2 * np.pi)).astype(int) % GRID
-        # An eigenfunction's own measure spreads as far as its residual, so nothing narrower is real.
+        # An eigenfunction's own measure spreads as far as its residual, so much narrower peaks are not real.
         blur = float(atoms @ operator.fitted_residuals)
-        finest, slowest = max(blur / DEFAULT_WIDTHS, FINEST), float(np.clip(blur, FINEST, SLOWEST))
+        finest, slowest = max(blur / (3 * DEFAULT_WIDTHS), FINEST), float(np.clip(blur, FINEST, SLOWEST))
         return Measure(np.bincount(places, atoms, GRID), finest, slowest, data.dt, data.time_unit, operator.is_real)
 
     def retained(self, count: int) -> np.ndarray:

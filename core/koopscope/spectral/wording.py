@@ -54,7 +54,8 @@ def _periods(lines: xr.Dataset) -> str:
     if not lines.attrs["combined"]:
         return f"The strongest line has a period of {duration(lines['period'].values[0], unit)}."
     if len(periods) == 1:
-        return f"{'The lines repeat' if lines.sizes['line'] > 1 else 'The line repeats'} every {duration(periods[0], unit)}."
+        subject = "The lines repeat" if lines.sizes["line"] > 1 else "The line repeats"
+        return f"{subject} every {duration(periods[0], unit)}."
     return f"The lines combine two periods, {periods[0]:.3g} and {duration(periods[1], unit)}."
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import xarray as xr
 
 from koopscope_dashboard.plots import eigenfunction, style
-from koopscope_dashboard.plots.spectral_measure import frequency_label
+from koopscope_dashboard.plots.spectral_measure import FONTS, LIVE, frequency_label
 
 CYCLES_SHOWN = 20
 MOST_POINTS = 1_500
@@ -20,7 +20,7 @@ def painted(states: xr.Dataset, values: xr.DataArray | None, key: bool = True) -
     return eigenfunction.on_states(mode.isel(sample=np.sort(spread))).opts(
         hv.opts.Points(cmap=[style.GREY] * 2 if values is None else style.DIVERGING),
         hv.opts.Image(colorbar=key),
-        hv.opts.Overlay(xticks=3, yticks=3),
+        hv.opts.Overlay(xticks=3, yticks=3, fontsize=FONTS),
     )
 
 
@@ -31,7 +31,7 @@ def course(result: xr.Dataset) -> hv.Curve:
     shown = result.isel(sample=slice(0, count, -(-count // MOST_POINTS)))
     times, label = style.time_axis(shown["time"].values, result.attrs["time_unit"])
     return hv.Curve((times, shown["function"].values.real)).opts(
-        color=style.BLUE, line_width=1.2, xlabel=label, ylabel="Re φ", padding=(0, 0.08), **style.CHART
+        color=style.BLUE, line_width=1.2, xlabel=label, ylabel="Re φ", padding=(0, 0.08), **LIVE
     )
 
 
@@ -51,5 +51,5 @@ def ranking(result: xr.Dataset, measure: str, label: str, chosen: int) -> hv.Ove
         xlabel=frequency_label(result.attrs["time_unit"]),
         ylabel=label,
         hooks=[style.ticking(yaxis=style.log_ticks(*limits))] if logarithmic else [],
-        **style.CHART,
+        **LIVE,
     )

@@ -62,7 +62,9 @@ class Panel:
             self.flow, smoothed = flow, found.measure.smoothed()
             self.words.say(f"{found.kind.capitalize()}, {percent(found.shares['lines'])} lines.", lead=f"{flow.name}.")
             curve = spectral_measure.density(smoothed, found.measure.extent(smoothed.attrs["smoothing"]))
-            self.density.replace(curve.opts(xticks=3, ylabel="density", xlabel="frequency", backend_opts={}))
+            self.density.replace(
+                curve.opts(xticks=3, yticks=[1e-4, 1e-1, 1e2], ylabel="density", xlabel="frequency", backend_opts={})
+            )
             self.share.replace(eigenvalue_share.against_lag(averages, ticks=3).opts(show_legend=False))
 
 

@@ -41,12 +41,13 @@ class SmoothedMeasure(Section):
         self.table = plain_table(pagination="remote", page_size=TABLE_ROWS, selectable=1)
         self.table.on_click(lambda event: setattr(self.options, "line", event.row + 1))
         self.legend, self._listing = Text("small", min_height=22), Island(self.table, sizing_mode="stretch_width")
+        self._beside = stretching(self.legend, self.attractor.view, self._listing, basis=340)
         self._painted: tuple[Subject, int] | None = None
         form = OptionsForm(self.options, "smoothing", "order", "whole_range", width=170)
         self.view = stacked(
             columns(
                 stretching(form.view, self.density.view, self.stems.view, basis=620),
-                stretching(self.legend, self.attractor.view, self._listing, basis=340),
+                self._beside,
             ),
             self.caption,
         )
@@ -84,14 +85,15 @@ class SmoothedMeasure(Section):
         self, subject: Subject, lines: xr.Dataset, line: int, picture: tuple[xr.Dataset, xr.DataArray | None] | None
     ) -> None:
         unit, any_lines = lines.attrs["time_unit"], lines.sizes["line"] > 0
-        self.attractor.view.visible, self._listing.visible = picture is not None, any_lines
+        self._beside.visible, self._listing.visible = picture is not None, any_lines
         if picture is not None:
             self.attractor.replace(coherent.painted(*picture, key=any_lines))
         self._painted = subject, line
         if not any_lines:
             self.legend.say("No eigenvalue was found, so there is no eigenfunction to paint.")
             return
-        self.legend.say(f"The eigenfunction of period {duration(lines['period'].values[line], unit)}. Click another:")
+        more = " Click another:" * (lines.sizes["line"] > 1)
+        self.legend.say(f"The eigenfunction of period {duration(lines['period'].values[line], unit)}.{more}")
         rows = {
             "Frequency": [number(value, 4) for value in lines["frequency"].values],
             "Period": [number(value, 4) for value in lines["period"].values],

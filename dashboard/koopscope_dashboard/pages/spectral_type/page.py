@@ -65,7 +65,7 @@ class SpectralTypePage(Page):
             self._analysing.start(self._analyse(self.store.recipe.source, self.options.variable))
 
     def result(self) -> xr.Dataset | None:
-        return self.section.result
+        return None if self.subject is None else self.section.result
 
     def script(self) -> str:
         return self.section.script
