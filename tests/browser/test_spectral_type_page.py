@@ -12,7 +12,7 @@ def test_offline_the_torus_opens_and_every_tab_draws(offline):
     offline.choose("Observable", "All variables together")
     for tab, words in {
         "Eigenvalue share": "Yes, so far",
-        "From order to chaos": "Simulated systems stand in",
+        "Four flows": "Simulated systems stand in",
         "Coherent patterns": "leading patterns keep",
         "Generator": "the smoothest oscillations turn at",
     }.items():

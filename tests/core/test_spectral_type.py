@@ -103,6 +103,7 @@ def test_noise_has_no_lines_and_is_stationary(colour):
         (ks.systems.Torus(ratio=1.5), "periodic"),
         (ks.systems.Lorenz(), "continuous"),
         (ks.systems.Lorenz(rho=160), "periodic"),
+        (ks.systems.Lorenz(rho=160, step=0.17), "periodic"),  # most of its harmonics are aliased
     ],
     ids=repr,
 )

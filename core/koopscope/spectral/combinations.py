@@ -32,14 +32,16 @@ def combine(angles: np.ndarray, weights: np.ndarray, tolerance: float) -> Combin
     def harmonics(guess: float, slack: float) -> Combinations:
         orders = np.rint(angles / guess).astype(int)
         # High harmonics fix the fundamental more closely than its own line does.
-        fitted = (weights * orders) @ angles / (weights @ orders**2) if len(angles) > 2 else guess
+        near = weights * (np.abs(angles - orders * guess) <= slack * np.abs(orders))
+        fitted = (near * orders) @ angles / (near @ orders**2) if np.count_nonzero(near) > 2 else guess
         return attempt(np.array([fitted]), orders[:, None], slack)
 
     strongest, small = angles[:CANDIDATES], np.arange(-HIGHEST_ORDER, HIGHEST_ORDER + 1)
     # Some long period fits any two lines roughly, so a fundamental that is not itself seen must fit closely.
     guesses = [(angle / k, tolerance / k**2) for k in range(1, DEEPEST_SUBHARMONIC + 1) for angle in strongest]
     plain = [harmonics(angle, slack) for angle, slack in guesses]
-    aliased = [attempt(np.array([angle]), small[:, None], tolerance / 4) for angle in strongest]
+    reach = HIGHEST_ORDER * min(max(len(angles) - 3, 1), 8)  # many lines cannot all match by chance
+    aliased = [attempt(np.array([angle]), np.arange(-reach, reach + 1)[:, None], tolerance / 4) for angle in strongest]
     for single in plain + aliased:
         if single.explained >= EXPLAINED:
             return single

@@ -9,14 +9,13 @@ from koopscope_dashboard.plots.spectral_measure import FONTS, LIVE, frequency_la
 
 CYCLES_SHOWN = 20
 MOST_POINTS = 1_500
-GOLDEN = (5**0.5 - 1) / 2
 
 
 def painted(states: xr.Dataset, values: xr.DataArray | None, key: bool = True) -> hv.Overlay:
     """Re φ at each state, or the bare attractor in grey. `key` adds the colour bar."""
     mode = states[["state"]].assign(eigenfunction=xr.ones_like(states["state"][:, 0]) if values is None else values)
     # An even stride could lock on to a period, and show a few points of a whole loop.
-    spread = np.argsort(np.arange(mode.sizes["sample"]) * GOLDEN % 1)[: eigenfunction.LARGE_CLOUD]
+    spread = np.random.default_rng(0).permutation(mode.sizes["sample"])[: eigenfunction.LARGE_CLOUD]
     return eigenfunction.on_states(mode.isel(sample=np.sort(spread))).opts(
         hv.opts.Points(cmap=[style.GREY] * 2 if values is None else style.DIVERGING),
         hv.opts.Image(colorbar=key),

@@ -69,7 +69,7 @@ class Panel:
 
 
 class Flows(Section):
-    title = "From order to chaos"
+    title = "Four flows"
     follows = ("flow_line",)
 
     def __init__(self, host: Host) -> None:
