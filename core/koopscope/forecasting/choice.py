@@ -25,23 +25,26 @@ def winner(skill: xr.Dataset) -> str:
     return best if scores.min() < CLEAR_GAIN or is_significant else "climatology"
 
 
+def best_baseline(scores: xr.DataArray, other_than: str) -> str:
+    rivals = [key for key in scores["forecaster"].values if METHODS[key].is_baseline and key != other_than]
+    return str(scores.sel(forecaster=rivals).idxmin().item())
+
+
 def summary(skill: xr.Dataset, key: str, is_forced: bool, steps: int) -> str:
     scores, title = overall(skill["error"]), METHODS[key].title
     tests = f"{skill.sizes['start']:,} earlier starts"
     if is_forced:
-        words = f"{title} was asked for, and tested from {tests}."
+        words = f"{title} was asked for, and was tested from {tests}."
     elif key == "climatology":
         words = f"Climatology was chosen, because no other method beat it clearly from {tests}."
     else:
-        words = f"{title} was chosen, as the best of {skill.sizes['forecaster']} methods tested from {tests}."
-    rivals = scores.sel(
-        forecaster=[name for name in skill["forecaster"].values if METHODS[name].is_baseline and name != key]
-    )
-    rival = METHODS[str(rivals.idxmin().item())].title.replace("Trend", "trend").replace("Near", "near")
-    rival = rival.lower() if " " not in rival else rival
+        words = f"{title} was chosen as the best of {skill.sizes['forecaster']} methods tested from {tests}."
+    rival = best_baseline(scores, key)
+    name = METHODS[rival].title
     words += (
         f" Its squared error was {scores.sel(forecaster=key).item():.3g} of climatology's, against"
-        f" {rivals.min().item():.3g} for the best {'other ' * METHODS[key].is_baseline}baseline, {rival}."
+        f" {scores.sel(forecaster=rival).item():.3g} for the best {'other ' * METHODS[key].is_baseline}baseline,"
+        f" {name if name[1].isupper() else name.lower()}."
     )
     if (tested := int(skill["lead"][-1])) < steps:
         words += (

@@ -31,10 +31,8 @@ class Past:
     """
 
     def __init__(self, data: Snapshots, last: int, first: int | None = None, bounds: Bounds = None) -> None:
-        self.data = data
-        self.is_field = encode(data, data.states[:1]).shape[1] > FEW_COLUMNS
-        self.offset = max(last + 1 - MOST_ROWS["field" if self.is_field else "series"], 0)
-        rows = slice(self.offset, last + 1)
+        rows = _kept_rows(data, last)
+        self.data, self.is_field, self.offset = data, _is_field(data), rows.start
         self.values = encode(data, as_known_at(data, rows))
         count, width = self.values.shape
         edges = np.unique(data.breaks.clip(rows.start, rows.stop)) - self.offset
@@ -104,8 +102,21 @@ def checked_start(data: Snapshots, start: Any) -> int:
     return row_of(data, start)
 
 
+def most_steps(data: Snapshots, last: int) -> int:
+    """Half the longest unbroken stretch that a forecast from the row `last` learns from."""
+    return min(int(np.diff(data.breaks.clip(_kept_rows(data, last).start, last + 1)).max()) // 2, MOST_STEPS)
+
+
+def _is_field(data: Snapshots) -> bool:
+    return encode(data, data.states[:1]).shape[1] > FEW_COLUMNS
+
+
+def _kept_rows(data: Snapshots, last: int) -> slice:
+    return slice(max(last + 1 - MOST_ROWS["field" if _is_field(data) else "series"], 0), last + 1)
+
+
 def checked_leads(past: Past, steps: int) -> np.ndarray:
-    most = min((int(past.ages.max()) + 1) // 2, MOST_STEPS)
+    most = most_steps(past.data, past.offset + len(past.values) - 1)
     if not isinstance(steps, int | np.integer) or not 1 <= steps <= most:
         raise DataError(
             f"Choose a whole number of steps from 1 to {most:,}, not {steps!r}. A forecast reaches half as far as "

@@ -125,7 +125,8 @@ class FieldMap:
             )
             plot.add_tools(models.HoverTool(renderers=[image], tooltips=[("value", "@image{0.000}")], visible=False))
 
-    def place(self, geography: Geography) -> None:
+    def place(self, geography: Geography, size: tuple[int, int] | None = None) -> None:
+        self._size = size or self._size
         if geography is self.geography:
             return
         self.geography, plot = geography, self.figure

@@ -1,0 +1,47 @@
+"""A series' whole forecast density, over the states that the record has visited."""
+
+from functools import partial
+
+import numpy as np
+import xarray as xr
+
+from koopscope_dashboard import cache
+from koopscope_dashboard.jobs import Work
+from koopscope_dashboard.pages.forecast.findings import Findings, densities_of
+from koopscope_dashboard.pages.forecast.scores import framed
+from koopscope_dashboard.plots.forecast import DensityChart
+from koopscope_dashboard.text import Text
+
+
+class Density:
+    def __init__(self) -> None:
+        self.chart, self.note = DensityChart("density", 380), Text("caption")
+        self.view = framed(self.chart.figure, self.note, basis=400)
+        self._placed: xr.Dataset | None = None
+
+    def draw(self, findings: Findings, lead: int) -> Work:
+        densities = cache.shared(densities_of, findings.source, findings.request)
+        yield partial(self._show, findings, densities, lead)
+
+    def _show(self, findings: Findings, densities: xr.Dataset | None, lead: int) -> None:
+        self.view.visible = densities is not None
+        if densities is None:
+            return
+        data, request = findings.data, findings.request
+        # The plane is of the first variable and the last. A lone variable is set against its own past.
+        names, lag = data.layout.names, 0 if data.variables > 1 else max(request.horizon // 20, 1)
+
+        def plane(rows: np.ndarray) -> np.ndarray:
+            return np.c_[data.states[rows, 0], data.states[(rows - lag).clip(min=0), -1]].real
+
+        if densities is not self._placed:
+            self._placed = densities
+            self.chart.place(
+                plane(densities["row"].values), (names[0], names[-1] + f", {findings.after(lag)} earlier" * (lag > 0))
+            )
+            seen = f"{request.alone} alone" if request.alone else "the data"
+            delays = f", through {densities.attrs['delays']} delays" * (densities.attrs["delays"] > 1)
+            self.note.say(f"A diffusion forecast from {seen}{delays}. Grey: earlier states. Red: what the data did.")
+        rows = np.arange(request.row, min(request.row + lead + 1, len(data.states)))
+        title = f"Where the state may be {findings.after(lead)} ahead"
+        self.chart.show(densities["density"].values[lead], plane(rows), len(rows) > lead, title)

@@ -1,0 +1,78 @@
+"""The forecasts behind the page, shared by all visitors, and the sentences that describe them."""
+
+from typing import NamedTuple
+
+import numpy as np
+import xarray as xr
+
+import koopscope as ks
+from koopscope.forecasting import METHODS, Outlook, choice
+from koopscope.forecasting.timing import label
+from koopscope.results.summary import duration
+from koopscope_dashboard import analyses, cache
+from koopscope_dashboard.pages.forecast.choices import AUTOMATIC, Request
+from koopscope_dashboard.recipes import Source
+
+
+class Findings(NamedTuple):
+    source: Source
+    data: ks.Snapshots  # with every variable, even those hidden from the forecast
+    request: Request
+    outlook: Outlook
+    skill: xr.Dataset  # of every method that suits the data
+    forced: dict[str, object]  # keywords of ks.forecast
+
+    def after(self, lead: int) -> str:
+        return duration(lead * self.data.dt, self.data.time_unit)
+
+    def when(self, lead: int) -> str:
+        return label(self.data, self.request.row, lead)
+
+
+def findings_of(source: Source, request: Request, method: str, cut: float) -> Findings:
+    outlook = cache.shared(_outlook, source, request, None, None)
+    skill, forced = outlook.skill, {}
+    if method != AUTOMATIC and method in skill["forecaster"]:
+        tolerance = cut if cut and method == "koopman-modes" else None
+        forced = {"method": method} | ({"tolerance": tolerance} if tolerance else {})
+        outlook = cache.shared(_outlook, source, request, method, tolerance)
+        skill = outlook.skill.combine_first(skill).sel(forecaster=skill["forecaster"].values)
+    return Findings(source, cache.shared(analyses.load, source), request, outlook, skill, forced)
+
+
+def densities_of(source: Source, request: Request) -> xr.Dataset | None:
+    try:
+        return ks.forecasting.densities(_observed(source, request), request.horizon, start=request.row)
+    except ks.DataError:
+        return None  # too short or too wide a record; the fan chart stands alone
+
+
+def _observed(source: Source, request: Request) -> ks.Snapshots:
+    data = cache.shared(analyses.load, source)
+    return data.variable(request.alone) if request.alone else data
+
+
+def _outlook(source: Source, request: Request, method: str | None, tolerance: float | None) -> Outlook:
+    return Outlook(_observed(source, request), request.horizon, start=request.row, method=method, tolerance=tolerance)
+
+
+def headline(findings: Findings, track: xr.Dataset, subject: str, units: str, lead: int) -> str:
+    mean, lower, upper, observed = (
+        track[name].sel(lead=lead).item() for name in ("mean", "lower", "upper", "observed")
+    )
+    digits = int(np.clip(1 - np.floor(np.log10(max(upper - lower, 1e-4 * abs(mean), 1e-12))), 0, 12))
+
+    def number(value: float) -> str:
+        return f"{value:z,.{digits}f}".replace("-", "−")
+
+    outcome = "" if np.isnan(observed) else f"; it turned out to be {number(observed)}"
+    errors = findings.skill["error"].sel(lead=lead, method="nearest")
+    key = findings.outlook.method
+    rival = choice.best_baseline(errors, key)
+    return (
+        f"{findings.after(lead)} ahead, at {findings.when(lead)}, {subject} is forecast to be "
+        f"{number(mean)}{f' {units}' * bool(units)} (90% band: {number(lower)} to {number(upper)}){outcome}. "
+        f"In tests {findings.after(int(errors['lead']))} ahead, this method had "
+        f"{errors.sel(forecaster=key).item():.2g} of climatology's squared error, and the best "
+        f"{'other ' * METHODS[key].is_baseline}baseline {errors.sel(forecaster=rival).item():.2g}."
+    )

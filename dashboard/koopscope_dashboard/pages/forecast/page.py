@@ -1,0 +1,158 @@
+"""The Forecast page: a forecast with its spread, beside what plain methods would have scored."""
+
+from functools import partial
+
+import numpy as np
+import panel as pn
+import xarray as xr
+
+import koopscope as ks
+from koopscope.fields.sea_ice import is_sea_ice
+from koopscope.lazy import lazy
+from koopscope.records import RECORDS
+from koopscope_dashboard import analyses, cache
+from koopscope_dashboard.jobs import Work
+from koopscope_dashboard.pages.base import Page, Suggestion, columns
+from koopscope_dashboard.pages.forecast import choices
+from koopscope_dashboard.pages.forecast.choices import ForecastOptions
+from koopscope_dashboard.pages.forecast.density import Density
+from koopscope_dashboard.pages.forecast.findings import Findings, findings_of, headline
+from koopscope_dashboard.pages.forecast.maps import Maps, position_of
+from koopscope_dashboard.pages.forecast.scores import Scores, framed
+from koopscope_dashboard.pages.forecast.steering import Steering
+from koopscope_dashboard.plots.forecast import FanChart
+from koopscope_dashboard.recipes import Source
+from koopscope_dashboard.store import Store
+from koopscope_dashboard.text import Text
+
+OBSERVED, SIMULATED, SERIES = "sea-ice", "simulated-arctic", "lorenz"
+STEADY_AFTER = 0.25  # seconds; a slider that is still moving starts no backtest
+SHORTEST_HISTORY = 24  # steps before the start, in the fan chart
+
+
+class ForecastPage(Page):
+    options_kind = ForecastOptions
+    uses = ("source", "count")
+
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self.options = options = store.options(ForecastOptions)
+        self.findings: Findings | None = None
+        self._forecasting, self._drawing = self.new_job(), self.new_job()
+        self.suggestion, self.steering, self.scores = Suggestion(store), Steering(options), Scores()
+        self.fan, self.caption = FanChart("fan", 300), Text("caption")
+        self._extras = pn.Row(margin=(4, 0, 0, -14))
+        self._fan_view, self._charts = framed(self.fan.figure, self._extras, self.caption, basis=400), columns()
+        parts = (self.headline, self.steering.view, self._charts, self.method)
+        self._body = pn.Column(*parts, sizing_mode="stretch_width", margin=0)
+        self.view = pn.Column(self.suggestion.view, self._body, sizing_mode="stretch_width", margin=0)
+        self.set_theme(store.dark)
+        options.on_change(lambda: self.shown and self.refresh(), "start", "horizon", "method", "cut", "partial")
+        options.on_change(lambda: self.shown and self._redraw(), "lead", "third_map", "cell")
+        options.on_change(lambda: self.shown and (self.refresh if options.partial else self._redraw)(), "variable")
+
+    @lazy
+    def maps(self) -> Maps:
+        return Maps(self.steering)
+
+    @lazy
+    def density(self) -> Density:
+        return Density()
+
+    @staticmethod
+    def default_source() -> str:
+        return OBSERVED if RECORDS[OBSERVED].at_hand() else SIMULATED
+
+    @staticmethod
+    def suits(store: Store) -> bool:
+        return store.opened is None or store.opened.is_series
+
+    def set_theme(self, dark: bool) -> None:
+        self.fan.set_theme(dark)
+
+    def refresh(self) -> None:
+        self.pause()
+        if self.store.recipe is None:
+            return
+        source = self.store.recipe.source
+        if self.findings is not None and self.findings.source.key != source.key:
+            self.findings, self._charts.visible = None, False  # another source's picture would mislead
+            self.headline.say("")
+            self.method.say("")
+        self._body.visible = self.suits(self.store)
+        self.store.activity.problem = ""
+        if self.suits(self.store):
+            self.suggestion.withdraw()
+            self._forecasting.start(self._forecast(source))
+        else:
+            self.suggestion.offer("This source is many short trajectories, and a forecast needs one long one.", SERIES)
+
+    def result(self) -> xr.Dataset | None:
+        return None if self.findings is None else self.findings.outlook.dataset()
+
+    def script(self) -> str:
+        assert self.findings is not None
+        row, horizon, alone = self.findings.request
+        forced = "".join(f", {name}={value!r}" for name, value in self.findings.forced.items())
+        return f"result = ks.forecast(data{f'.variable({alone!r})' * bool(alone)}, {horizon}, start={row}{forced})"
+
+    def _forecast(self, source: Source) -> Work:
+        data = cache.shared(analyses.load, source)
+        request = choices.request_of(self.options, data)
+        yield partial(self.steering.show, data, request)
+        if self.findings is not None and self.findings.request != request:
+            yield STEADY_AFTER
+        yield partial(self._adopt, findings_of(source, request, self.options.method, self.options.cut))
+
+    def _adopt(self, findings: Findings) -> None:
+        self.findings = findings
+        self.steering.offer(findings.skill["forecaster"].values.tolist())
+        self.method.say(f"{findings.outlook.summary} Nothing after the start was used, for the band either.")
+        self._redraw()
+
+    def _redraw(self) -> None:
+        if self.findings is not None:
+            self._drawing.start(self._draw(self.findings))
+
+    def _draw(self, findings: Findings) -> Work:
+        data, lead = findings.data, choices.lead_of(self.options, findings.request.horizon)
+        is_map, history = choices.is_map(data), max(findings.request.horizon, SHORTEST_HISTORY)
+        yield partial(self.steering.show, data, choices.request_of(self.options, data))
+        yield partial(self._arrange, data)
+        column = self.maps.cell(findings) if is_map else choices.column_of(self.options, data)
+        track = findings.outlook.track(0 if findings.request.alone else column, history)
+        yield partial(self._show, findings, track, column, lead)
+        yield from (self.maps if is_map else self.density).draw(findings, lead)
+
+    def _arrange(self, data: ks.Snapshots) -> None:
+        steering, scores = self.steering, self.scores
+        if choices.is_map(data):
+            extras = [steering.third_map]
+            charts = [*self.maps.views, self._fan_view, scores.error_view, *scores.accuracy_views * is_sea_ice(data)]
+        else:
+            extras, charts = (
+                [steering.variable, steering.partial],
+                [self._fan_view, self.density.view, scores.error_view],
+            )
+        if charts != self._charts.objects:
+            self._charts.objects, self._extras.objects = charts, [control.widget for control in extras]
+        self._charts.visible = True
+
+    def _show(self, findings: Findings, track: xr.Dataset, column: int | None, lead: int) -> None:
+        data, units, hint = findings.data, findings.data.layout.units, ""
+        if column is None:
+            name, subject, units, hint = "extent", "the extent", "million km²", "Click a map for one cell."
+        elif choices.is_map(data):
+            name, subject = str(data.layout.grid.attrs.get("long_name", "value")), "the marked cell"
+            hint = "The cell at ({:g}, {:g}). Click a map for another".format(*position_of(data, column))
+            hint += ", or its land for the extent." if is_sea_ice(data) else "."
+        else:
+            name = subject = data.layout.names[column]
+        if np.iscomplexobj(data.states):
+            name, subject = f"Re {name}", f"the real part of {subject}"
+        self.headline.say(headline(findings, track, subject, units, lead), lead=f"{data.about.title}.")
+        self.caption.say(
+            "On the maps, the forecast's ice edge is orange and the data's is pink. " * is_sea_ice(data) + hint
+        )
+        self.fan.show(track, data.time_unit, f"{name} ({units})" if units else name, lead)
+        self.scores.show(findings, lead)
