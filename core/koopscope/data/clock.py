@@ -9,6 +9,8 @@ from koopscope.errors import DataError
 
 SECONDS = {"day": 86_400, "hour": 3_600, "minute": 60, "s": 1}
 CALENDAR_UNITS = ("month", "year")
+BLOCK, SAMPLE = 2**15, 5_000
+STEADY = 0.02  # of a step: stamps this close to a regular grid are taken to lie on it
 JITTER = 0.2  # of a step; rounding in printed time stamps stays well below it
 
 
@@ -25,6 +27,11 @@ def read_clock(series: xr.DataArray) -> Clock | None:
     if time not in series.coords or len(series) < 2 or series[time].dtype.kind in "US":
         return None
     elapsed, unit = elapsed_time(series[time])
+    stamps = series[time].values
+    if stamps.dtype == object:  # a model's calendar, whose days NumPy's dates cannot hold
+        stamps = month_starts(series[time]) if unit in CALENDAR_UNITS else elapsed
+    if step := steady_step(elapsed):
+        return Clock(step, unit, np.arange(len(series)), stamps)
     gaps = np.diff(elapsed)
     if not np.all(gaps > 0):
         stamp = series[time].values[1:][~(gaps > 0)][0]
@@ -37,16 +44,20 @@ def read_clock(series: xr.DataArray) -> Clock | None:
         stamp = series[time].values[1:][uneven][0]
         raise DataError(f"The time steps are uneven, first at {stamp}. ks.read resamples such a series.")
     ticks = np.r_[0, np.cumsum(whole.clip(max=2**31))].astype(int)
-    stamps = series[time].values
-    if stamps.dtype == object:  # a model's calendar, whose days NumPy's dates cannot hold
-        stamps = month_starts(series[time]) if unit in CALENDAR_UNITS else elapsed
     return Clock(float(gaps[whole == 1].mean()), unit, ticks, stamps)
 
 
+def steady_step(elapsed: np.ndarray) -> float | None:
+    """The step of a series with neither gaps nor jitter: the usual case, and the quickest to confirm."""
+    step = float(elapsed[-1] - elapsed[0]) / (len(elapsed) - 1)
+    blocks = (np.diff(elapsed[start : start + BLOCK + 1]) for start in range(0, len(elapsed) - 1, BLOCK))
+    is_steady = 0 < step < np.inf and all(step - gaps.min() < STEADY * step > gaps.max() - step for gaps in blocks)
+    return step if is_steady else None
+
+
 def usual_gap(gaps: np.ndarray) -> float:
-    """The lower median, so that it is one of the gaps. Of very many, a fixed random sample decides."""
-    sample = gaps if len(gaps) <= 10_000 else np.random.default_rng(0).choice(gaps, 10_000)
-    return float(np.quantile(sample, 0.5, method="lower"))
+    """The lower median, so that it is one of the gaps."""
+    return float(np.quantile(gaps, 0.5, method="lower"))
 
 
 def month_starts(stamps: xr.DataArray) -> np.ndarray:
@@ -57,13 +68,20 @@ def month_starts(stamps: xr.DataArray) -> np.ndarray:
 def elapsed_time(stamps: xr.DataArray) -> tuple[np.ndarray, str]:
     """Sorted time stamps as numbers, in the unit that suits their step."""
     if stamps.dtype.kind in "iuf":
-        return stamps.values.astype(float), str(stamps.attrs.get("units", ""))
-    seconds = (stamps.values - stamps.values[0]).astype("timedelta64[us]") / np.timedelta64(1, "s")
-    gaps = np.diff(seconds)
-    typical = usual_gap(gaps)
+        return stamps.values.astype(float, copy=False), str(stamps.attrs.get("units", ""))
+    since = stamps.values - stamps.values[0]
+    since = since.astype("timedelta64[us]") if since.dtype == object else since
+    sampled = (
+        np.random.default_rng(0).integers(len(since) - 1, size=SAMPLE)
+        if len(since) > SAMPLE
+        else np.arange(len(since) - 1)
+    )
+    typical = usual_gap((since[sampled + 1] - since[sampled]) / np.timedelta64(1, "s"))
     if stamps.dtype.kind != "m" and typical >= 28 * SECONDS["day"]:
         months = (12 * stamps.dt.year + stamps.dt.month).values.astype(float)
-        if np.all(np.abs(gaps / SECONDS["day"] - 30.44 * np.diff(months)) < 4 + 0.5 * np.diff(months)):
+        if np.all(
+            np.abs(np.diff(since) / np.timedelta64(1, "D") - 30.44 * np.diff(months)) < 4 + 0.5 * np.diff(months)
+        ):
             return (months / 12, "year") if np.all(np.diff(months) % 12 == 0) else (months, "month")
     unit = next((name for name, length in SECONDS.items() if typical >= 0.9 * length), "s")
-    return seconds / SECONDS[unit], unit
+    return since / np.timedelta64(SECONDS[unit], "s"), unit

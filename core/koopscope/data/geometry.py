@@ -105,9 +105,14 @@ def chunks(states: np.ndarray) -> Iterator[np.ndarray]:
 
 def spreads(states: np.ndarray) -> np.ndarray:
     """Each column's standard deviation; a column that never changes gets exactly zero."""
-    mean = states.mean(axis=0, dtype=np.result_type(states, float))
-    squares = sum((np.abs(block - mean) ** 2).sum(axis=0) for block in chunks(states))
-    return np.sqrt(squares / len(states)) * (states != states[0]).any(axis=0)
+    sums = np.zeros(states.shape[1], np.result_type(states, float))
+    squares = np.zeros(states.shape[1])
+    for block in chunks(states):
+        # About the first row, one pass is accurate; and sums along the rows of a narrow block would be slow.
+        moved = np.subtract(block.T, states[:1].T, dtype=sums.dtype, order="C")
+        sums += moved.sum(axis=1)
+        squares += np.vecdot(moved, moved).real
+    return np.sqrt((squares / len(states) - np.abs(sums / len(states)) ** 2).clip(min=0))
 
 
 def standardising_scale(states: np.ndarray, standardise: bool | None) -> np.ndarray | None:

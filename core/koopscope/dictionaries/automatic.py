@@ -27,6 +27,8 @@ def choose(data: Snapshots) -> Dictionary:
     few = data.variables <= FEW_VARIABLES
     if not data.is_series:
         return _for_pairs(data) if few else POD()
+    if not few and np.iscomplexobj(data.states):
+        return POD()  # a kernel is real, so it would give every eigenvalue a conjugate that the data lacks
     period, rows = main_period(data), data.longest
     if not few:
         delays = int(np.clip(2 * (period or 6), 1, max(min(rows // 5, 100), 1)))
@@ -34,6 +36,8 @@ def choose(data: Snapshots) -> Dictionary:
     # Longer windows separate lines from noise better, so a long record gets more than its periods need.
     roomy = max(min(rows // 12, ROOMY_WINDOW, 600 // data.variables), 12)
     delays = int(np.clip(max(2 * period + 1, roomy), 1, max(min(rows // 3, MOST_FUNCTIONS // 2), 1)))
+    if period > 2 * delays:  # no window can hold a cycle, so a long one would be slow for little gain
+        delays = min(delays, max(MOST_FUNCTIONS // 2 // data.variables, roomy))
     return Delays(delays, rank=LEADING_DIRECTIONS if delays * data.variables > FULL_RANK_UP_TO else None)
 
 

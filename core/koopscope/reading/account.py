@@ -64,6 +64,12 @@ class Account:
         if count:
             self._counts[topic, what] = self._counts.get((topic, what), 0) + int(count)
 
+    def absorb(self, draft: "Account") -> None:
+        self.offered |= draft.offered
+        self.used |= draft.used
+        for key, count in draft._counts.items():
+            self._counts[key] = self._counts.get(key, 0) + count
+
     def sentences(self, topics: Sequence[str] = TOPICS) -> tuple[tuple[str, str], ...]:
         said = [(topic, f"{words}: {count:,}." if count else words) for (topic, words), count in self._counts.items()]
         return tuple(pair for topic in topics for pair in [pair for pair in said if pair[0] == topic][:MOST_SENTENCES])
@@ -76,7 +82,7 @@ def listed(names: Sequence[Any], most: int = 12) -> str:
 
 def name_and_unit(label: str) -> tuple[str, str]:
     """ "Time (s)" is ("Time", "s")."""
-    found = re.fullmatch(r"(.+?) ?[(\[]([^()\[\]]*)[)\]]", label[:200])
+    found = re.fullmatch(r"(.+?) ?[(\[（]([^()\[\]]*)[)\]）]", label[:200])
     return (found[1], found[2]) if found else (label, "")
 
 

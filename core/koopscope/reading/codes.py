@@ -18,7 +18,7 @@ def given_codes(account: Account) -> list[str] | None:
 
 
 def without_codes(values: np.ndarray, account: Account, guess: bool = True) -> np.ndarray:
-    """`values` with NaN for each code. A float array is changed in place."""
+    """`values` with NaN for each code. A writable float array is changed in place."""
     given = given_codes(account)
     if values.dtype.kind not in "iuf" or values.size == 0:
         return values
@@ -34,7 +34,7 @@ def without_codes(values: np.ndarray, account: Account, guess: bool = True) -> n
 
 
 def _blanked(values: np.ndarray, code: float, account: Account) -> np.ndarray:
-    values = values.astype(np.result_type(values, np.float32), copy=False)
+    values = np.require(values, np.result_type(values, np.float32), "W")
     found = _is(values, code)
     values[found] = np.nan
     account.tally("Gaps", f"Values of {code:.8g}, taken as missing", np.count_nonzero(found))

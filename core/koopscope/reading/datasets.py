@@ -80,7 +80,7 @@ def _measurements(dataset: xr.Dataset) -> list[str]:
         and not is_geographic(str(name), item.attrs)
         and " since " not in str(item.attrs.get("units", ""))
         and "flag_masks" not in item.attrs
-        and ("flag_values" not in item.attrs or {"units", "scale_factor"} & set(item.attrs))
+        and ("flag_values" not in item.attrs or {"units", "scale_factor"} & {*item.attrs, *item.encoding})
     ]
 
 

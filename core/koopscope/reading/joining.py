@@ -40,7 +40,7 @@ def alike(pieces: Iterable[tuple[str, xr.DataArray]]) -> Iterator[xr.DataArray]:
                 wanted, found = (item["variable"].values.tolist() for item in (first, piece))
                 if sorted(wanted) != sorted(found):
                     raise DataError(
-                        f"{origin} has {listed(wanted)}, but {name} has {listed(found)}. Choose variables that all have."
+                        f"{origin} has {listed(wanted)}, but {name} has {listed(found)}. Choose shared variables."
                     )
                 piece = piece if wanted == found else piece.sel(variable=wanted)
             differences = {

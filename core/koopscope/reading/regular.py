@@ -3,14 +3,13 @@
 import numpy as np
 import xarray as xr
 
-from koopscope.data.clock import CALENDAR_UNITS, JITTER, elapsed_time, month_starts, usual_gap
+from koopscope.data.clock import CALENDAR_UNITS, JITTER, STEADY, elapsed_time, month_starts, steady_step, usual_gap
 from koopscope.errors import DataError
 from koopscope.reading.account import Account
 from koopscope.reading.joining import on_times
 from koopscope.reading.limits import require_room
 from koopscope.reading.stamps import SECONDS, shown
 
-STEADY = 0.02  # of a step: stamps this close to a regular grid are taken to lie on it
 OTHER_RATE = 8  # long steps in a row that mark another rate of sampling, rather than lost rows
 
 
@@ -44,19 +43,21 @@ def regular(trials: list[xr.DataArray], longest_gap: int, account: Account) -> t
         raise DataError(
             f"The trials have steps of different kinds: {', '.join(sorted(units))}. Open like ones together."
         )
-    unit, gaps = units.pop(), np.concatenate([np.diff(elapsed) for elapsed, _ in clocks])
+    unit, wanted = units.pop(), account.ask("resample")
+    is_calendar = unit in CALENDAR_UNITS and trials[0]["time"].dtype.kind in "MO"
+    if is_calendar and unit == "month":
+        trials = [trial.assign_coords(time=month_starts(trial["time"])) for trial in trials]
+    if len(trials) == 1 and not wanted and (step := steady_step(clocks[0][0])):
+        return trials, step, unit
+    gaps = np.concatenate([np.diff(elapsed) for elapsed, _ in clocks])
     if not np.isfinite(gaps).all():
         raise DataError("Some times are infinite. Correct them, or set time_column to 'none'.")
     usual = usual_gap(gaps)
     step = float(gaps[np.abs(gaps - usual) < 0.5 * usual].mean())
-    is_calendar = unit in CALENDAR_UNITS and trials[0]["time"].dtype.kind in "MO"
-    wanted = account.ask("resample")
     if wanted and is_calendar and wanted % 1:
         raise DataError(f"The data is dated by the {unit}, so it can be resampled only to whole {unit}s.")
     done = []
     for trial, (elapsed, _) in zip(trials, clocks, strict=True):
-        if is_calendar and unit == "month":
-            trial = trial.assign_coords(time=month_starts(trial["time"]))
         is_steady = not wanted and _is_steady(elapsed, step, trial["time"].dtype)
         if is_steady and (elapsed[-1] - elapsed[0]) / step < len(elapsed) - 0.5:
             exact = trial["time"].dtype.kind != "f" or np.ptp(gaps) < JITTER / 2 * step

@@ -14,7 +14,9 @@ PARALLELS, MERIDIANS = (50, 60, 70, 80), range(0, 180, 30)
 NAMED_MERIDIANS = {(55, 90): "90°E", (55, 120): "120°E", (62, 60): "60°E"}  # on land
 ICY = 0.2  # a polar map is cropped to the cells whose mean concentration reaches this
 SMALLEST_NAMED_SEA = 0.015  # share of the analysed cells
-AXIS_NAMES = {"lat": "latitude (°N)", "lon": "longitude (°E)"}
+AXIS_NAMES = dict.fromkeys(("lat", "latitude", "degrees_north"), "latitude (°N)")
+AXIS_NAMES |= dict.fromkeys(("lon", "longitude", "degrees_east"), "longitude (°E)")
+MOST_PIXELS = 800  # along an axis whose cells differ in size
 
 
 class Geography:
@@ -22,15 +24,20 @@ class Geography:
 
     def __init__(self, data: ks.Snapshots) -> None:
         grid = data.layout.grid
-        self.is_polar = "crs" in grid.attrs
-        self._cut = {name: np.argsort(grid[name].values) for name in grid.dims}
+        if grid.ndim != 2 or min(grid.shape) < 2:
+            raise ks.DataError(f"{data.about.title} is not a flat map. Choose one variable and one level of it.")
+        self.is_polar = {"pole_hole", "latitude"} <= set(grid.coords)
+        self._cut, centres = {}, {}
+        for name in grid.dims:
+            self._cut[name], centres[name] = _even(grid[name].values.astype(float))
         if self.is_polar:
             icy = data.layout.restore(data.geometry.mean[None], "time")[0].isel(self._cut) >= ICY
-            for name, other in (grid.dims, grid.dims[::-1]):
-                inside, margin = np.flatnonzero(icy.any([other])), grid.sizes[name] // 50
-                self._cut[name] = self._cut[name][max(inside[0] - margin, 0) : inside[-1] + margin + 1]
+            for name, other in (grid.dims, grid.dims[::-1]) if icy.sum() > 1 else ():
+                inside, margin = np.flatnonzero(icy.any([other])), grid.sizes[name] // 50 + 1
+                crop = slice(max(inside[0] - margin, 0), inside[-1] + margin + 1)
+                self._cut[name], centres[name] = self._cut[name][crop], centres[name][crop]
         self.grid = grid = grid.isel(self._cut)
-        self.y, self.x = (grid[name].values.astype(float) for name in grid.dims)
+        self.y, self.x = centres.values()
         self.y_name, self.x_name = (_axis_name(grid[name]) for name in grid.dims)
         self.extent = (*_edges(self.x), *_edges(self.y))
         self._land = grid["land"].values if "land" in grid.coords else ~grid.values
@@ -59,7 +66,8 @@ class Geography:
         return contours.below(-0.5), contours.line(-0.5)
 
     def _graticule(self) -> tuple[Path, list[tuple[float, float, str]]]:
-        latitude, longitude = self.grid["latitude"].values, self.grid["longitude"].values
+        latitude, longitude = np.abs(self.grid["latitude"].values), self.grid["longitude"].values
+        is_north = self.grid["latitude"].mean() > 0
         lines = [Contours(self.x, self.y, latitude).line(parallel) for parallel in PARALLELS]
         for meridian in MERIDIANS:
             across = np.where(latitude < PARALLELS[-1], np.sin(np.radians(longitude - meridian)), np.nan)
@@ -70,8 +78,8 @@ class Geography:
             row, column = np.unravel_index(miss.argmin(), miss.shape)
             return self.x[column], self.y[row], text
 
-        names = [at(parallel, 105, f"{parallel}°N") for parallel in PARALLELS[1:3]]
-        names += [at(north, east, text) for (north, east), text in NAMED_MERIDIANS.items()]
+        names = [at(parallel, 105, f"{parallel}°{'N' if is_north else 'S'}") for parallel in PARALLELS[1:3]]
+        names += [at(north, east, text) for (north, east), text in NAMED_MERIDIANS.items() if is_north]
         joined = (np.concatenate([np.r_[part, np.nan] for part in parts]) for parts in zip(*lines, strict=True))
         return Path(*joined), names
 
@@ -98,7 +106,19 @@ def short_sea_name(name: str) -> str:
 
 def _axis_name(axis: xr.DataArray) -> str:
     units = axis.attrs.get("units")
-    return AXIS_NAMES.get(str(axis.name), f"{axis.name} ({units})" if units else str(axis.name))
+    known = AXIS_NAMES.get(str(axis.name)) or AXIS_NAMES.get(str(units))
+    return known or (f"{axis.name} ({units})" if units else str(axis.name))
+
+
+def _even(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """An image has equal pixels. This gives the cell that each one shows, and where it stands."""
+    order = np.argsort(centres)
+    centres, gaps = centres[order], np.diff(centres[order])
+    if np.ptp(gaps) <= 0.02 * gaps.mean():
+        return order, centres
+    count = min(np.ptp(centres) / gaps[gaps > 0].min() + 1, max(MOST_PIXELS, len(centres)))
+    pixels = np.linspace(centres[0], centres[-1], round(count))
+    return order[np.rint(np.interp(pixels, centres, np.arange(len(centres)))).astype(int)], pixels
 
 
 def _edges(centres: np.ndarray) -> tuple[float, float]:

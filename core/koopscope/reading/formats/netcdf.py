@@ -1,5 +1,6 @@
 """NetCDF, classic and 4, and plain HDF5."""
 
+import numpy as np
 import xarray as xr
 
 from koopscope.data.netcdf import NETCDF_LOCK
@@ -31,23 +32,35 @@ def read(file: File, account: Account) -> list[xr.DataArray]:
         groups = sorted({"/" + name.rpartition("/")[0] for name in labelled})
         group = account.pick("sheet", groups[0], groups) if len(groups) > 1 else groups[0]
     account.say("Format", "NetCDF." if group == "/" else f"NetCDF; the group is {group}.")
-    # The NetCDF library reads zeros past the end of a classic file, where SciPy's reader notices.
-    engine = "scipy" if signature in CLASSIC[:2] else "netcdf4"
-    with NETCDF_LOCK, _open(file, engine, "/") as root:
-        if signature == CLASSIC[2] and root.nbytes > file.size:
-            raise DataError(f"{file.name} is cut short: it declares {root.nbytes:,} bytes. Save or copy it again.")
+    with NETCDF_LOCK, _open(file, "/") as root:
+        # The NetCDF library would read zeros past the end of a classic file.
+        if signature in CLASSIC and (needed := _classic_size(root)) > file.size:
+            raise DataError(f"{file.name} is cut short: it declares {needed:,} bytes. Save or copy it again.")
         if group == "/":
             return series_of_dataset(root, file, account)
-        with _open(file, engine, group) as part:
+        with _open(file, group) as part:
             inherited = {
                 name: root.variables[name] for name in part.dims if name in root.variables and name not in part
             }
             return series_of_dataset(part.assign_coords(xr.Coordinates(inherited, indexes={})), file, account)
 
 
-def _open(file: File, engine: str, group: str) -> xr.Dataset:
+def _open(file: File, group: str) -> xr.Dataset:
     """Nothing is loaded yet, not even a coordinate."""
     within = None if group == "/" else group
     return xr.open_dataset(
-        file.path, engine=engine, group=within, decode_cf=False, create_default_indexes=False, cache=False
+        file.path, engine="netcdf4", group=within, decode_cf=False, create_default_indexes=False, cache=False
     )
+
+
+def _classic_size(dataset: xr.Dataset) -> int:
+    """The least that its header and data can take up."""
+    variables = dataset.variables
+    attributes = [
+        pair for attrs in (dataset.attrs, *(item.attrs for item in variables.values())) for pair in attrs.items()
+    ]
+    header = 32 + sum(8 + len(str(name)) for name in dataset.dims)
+    header += sum(
+        12 + len(name) + (len(value) if isinstance(value, str) else np.size(value)) for name, value in attributes
+    )
+    return header + sum(28 + len(str(name)) + 4 * item.ndim + item.nbytes for name, item in variables.items())

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Collection, Iterable
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -35,7 +36,7 @@ def plain(cell: str) -> str:
 
 def is_blank(cell: str) -> bool:
     cell = cell.strip()
-    return cell.lower() in BLANKS or bool(re.fullmatch(r"#(N/A|[A-Z/0]+[!?])|\*+", cell))
+    return cell.lower() in BLANKS or (cell[0] in "#*" and bool(re.fullmatch(r"#(N/A|[A-Z/0]+[!?])|\*+", cell)))
 
 
 def is_number(cell: str) -> bool:
@@ -47,6 +48,11 @@ def is_date(cell: str) -> bool:
 
 
 def is_value(cell: str) -> bool:
+    return _is_value(cell[: 2 * LONGEST_VALUE])
+
+
+@lru_cache(maxsize=4096)
+def _is_value(cell: str) -> bool:
     return is_number(cell) or is_date(cell)
 
 
@@ -62,7 +68,7 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 def kind_of(column: pd.Series, codes: Collection[str] = ()) -> str:
     """ "number", "date", "text" or "empty", by most of a sample."""
     if column.dtype.kind in "iufc":
-        return "number" if column.first_valid_index() is not None else "empty"
+        return "number" if len(column) and (pd.notna(column.iat[0]) or column.count()) else "empty"
     if column.dtype.kind in "Mm" or isinstance(column.dtype, pd.PeriodDtype):
         return "date"
     sample = column.iloc[:: len(column) // 100 + 1].dropna()
@@ -74,10 +80,12 @@ def kind_of(column: pd.Series, codes: Collection[str] = ()) -> str:
 
 
 def numbers(table: Table, name: str, codes: Collection[str] = ()) -> np.ndarray:
-    """A private copy of a column as numbers. A cell that is neither a number nor a blank is refused."""
+    """A column as numbers, perhaps sharing its memory. A cell that is neither a number nor a blank is refused."""
     column = table.frame[name]
     if column.dtype.kind in "iufc":
-        return column.to_numpy(complex if column.dtype.kind == "c" else float, copy=True, na_value=np.nan)
+        if pd.api.types.is_extension_array_dtype(column):
+            return column.to_numpy(float, na_value=np.nan)
+        return np.asarray(column, np.result_type(column.dtype, float))
     positions, cells = pd.factorize(column)
     values: list[complex] = []
     for index, cell in enumerate(map(str, cells.tolist())):

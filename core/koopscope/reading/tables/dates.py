@@ -2,6 +2,7 @@
 
 import re
 import warnings
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
@@ -19,11 +20,15 @@ SPREADSHEET_ORIGIN = np.datetime64("1899-12-30", "ms")
 
 def dates(table: Table, name: str, account: Account) -> np.ndarray:
     """Dates in UTC where they name a zone; or durations, for a column of clock times."""
+    import pyarrow
+
     column = table.frame[name]
     if isinstance(column.dtype, pd.PeriodDtype):
         return column.dt.to_timestamp().to_numpy()
     if column.dtype.kind in "Mm":
         return (column.dt.tz_convert(None) if getattr(column.dtype, "tz", None) else column).to_numpy()
+    with suppress(ValueError, TypeError, NotImplementedError):  # plain ISO dates, several times faster than pandas
+        return pyarrow.array(column).cast(pyarrow.timestamp("us")).to_numpy(zero_copy_only=False)
     text = column.dropna().astype(str)
     example = next(cell.strip() for cell in text if re.search(r"\d", cell))
     if re.fullmatch(CLOCK, example):
@@ -107,7 +112,10 @@ def from_numbers(values: np.ndarray, name: str, account: Account) -> np.ndarray 
             stamps = pd.to_datetime(pd.Series(values).astype("Int64").astype(str), format=spelling, errors="coerce")
             if stamps.count() == np.isfinite(values).sum() and (is_date or len(values) > 31):
                 return stamps.to_numpy()
-    if is_date and 10_000 < low <= high < 80_000:
+    # A step such as 1/24 gives a spreadsheet's days away, since no other clock would use it.
+    step = np.ptp(np.nan_to_num(values[:2], posinf=0, neginf=0))
+    in_days = abs(1440 * step - np.rint(1440 * step)) < 1e-3 < abs(1e4 * step - np.rint(1e4 * step))
+    if (is_date or in_days) and 10_000 < low <= high < 80_000:
         account.say("Time axis", f"The numbers in {name} are taken for a spreadsheet's dates.")
         return SPREADSHEET_ORIGIN + pd.to_timedelta(np.round(values * 86_400, 2), "s").to_numpy().astype("m8[ms]")
     for per_second in (1, 1e3, 1e6, 1e9):

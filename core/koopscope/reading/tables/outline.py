@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from koopscope.reading.tables.cells import is_blank, is_date, is_number, is_value
@@ -13,8 +13,8 @@ SOLID = 5  # rows of data that cannot be mistaken for a block of details above t
 COMMENT = r"""[ \t]*"?(?:#(?!N/A|[A-Z/0]+[!?])|%|//|!|```)"""
 SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|mean|average|median|min|max|count)\b.*")
 UNIT = re.compile(
-    r"(?i)[(\[].*[)\]]|.*[/^%°²³µ].*|units?|-|1|[mkcnuhd]?(m|s|g|v|a|w|n|j|l|t|pa|hz|bar|mol)\d?|k|c|f|h|d|sec|min|deg ?\w?"
-    r"|rad|pp[mb]|psu|rpm|days?|hours?|[ymd]{2,4}([-/.][ymd]{2,4})*|hh:mm(:ss)?|utc|ts|rn|avg|smp|tot|text|date|count"
+    r"(?i)[(\[].*[)\]]|.*[/^%°²³µ].*|units?|-|1|[mkcnuhd]?(m|s|g|v|a|w|n|j|l|t|pa|hz|bar|mol)\d?|k|c|f|h|d|sec|min"
+    r"|deg ?\w?|rad|pp[mb]|psu|rpm|days?|hours?|[ymd]{2,4}([-/.][ymd]{2,4})*|hh:mm(:ss)?|utc|ts|rn|avg|smp|tot"
 )
 
 
@@ -46,12 +46,21 @@ def likely_separator(lines: list[str]) -> str:
             continue
         if is_spaced and 3 * sum(not is_value(cell) and not is_blank(cell) and " " in cell for cell in cells) > count:
             continue
+        if separator == "," and _are_decimal_commas(words) and len(split(lines[0], ",")) != width:
+            continue
         # One name above "1,5" is one column with decimal commas.
         is_single = (
             separator == "," and "," not in lines[0] and not is_value(lines[0]) and is_number(lines[1 % len(lines)])
         )
         return ";" if is_single and sum(map(is_number, sample)) >= len(sample) - 1 else separator
     return ";" if 2 * sum(is_value(line) and not is_spaced for line in sample) > len(sample) else " "
+
+
+def _are_decimal_commas(rows: list[list[str]]) -> bool:
+    """Whether, in lines split at their spaces, every comma is inside a number."""
+    return all(
+        len(row) > 1 and all(re.fullmatch(r"[^,]*|[-+]?\d+,\d+([eE][-+]?\d+)?", word) for word in row) for row in rows
+    )
 
 
 class Shape(NamedTuple):
@@ -83,28 +92,32 @@ class Shape(NamedTuple):
         return values >= max(words, 1) and (values > 2 or 2 * len(row) > self.width)
 
     def is_trailer(self, row: list[str]) -> bool:
-        label = next(filter(None, row), "")
-        return bool(SUMMARY.fullmatch(label)) or not (self.is_data(row) or self.count(row)[0] > 1 or is_date(label))
+        label, (values, words) = next(filter(None, row), ""), self.count(row)
+        is_row = (self.is_data(row) or values > max(words, 1)) and not (words and len(row) > self.width)
+        return bool(SUMMARY.fullmatch(label)) or not (is_row or is_date(label))
 
     def is_heading(self, row: list[str]) -> bool:
         values, words = self.count(row)
-        return 2 * (words + values) > len(self.valued) and words > 0 and (values < words or not is_value(row[0]))
+        return words > values and 2 * (words + values) > len(self.valued)
+
+    def interrupts(self, row: list[str]) -> bool:
+        """Unlike a row of data with a mistake in it, a title or a header ends a run of data."""
+        is_slight = self.count(row)[0] == 0 or 2 * len(row) <= self.width
+        return not self.is_data(row) and (is_slight or self.is_heading(row))
 
 
 def first_data_row(rows: list[list[str]], shape: Shape) -> int:
     """The start of the first solid run of data. Blank lines do not end a run."""
     lines = [index for index, row in enumerate(rows) if any(row)]
-    is_broken = lambda index: (
-        not shape.is_data(rows[index])
-        and (shape.count(rows[index])[0] == 0 or 2 * len(rows[index]) <= shape.width or shape.is_heading(rows[index]))
-    )
-    runs = [list(run) for broken, run in groupby(lines, is_broken) if not broken]
+    runs = [list(run) for broken, run in groupby(lines, lambda index: shape.interrupts(rows[index])) if not broken]
     if not runs:
         return len(rows)
     run = next(run for run in runs if len(run) >= min(SOLID, max(map(len, runs))))
+    above = lines[: lines.index(run[0])][-1:]
+    has_header = any(shape.is_heading(rows[index]) and len(rows[index]) <= shape.width + 1 for index in above)
     # Details such as "Station, 12" can lead straight into a header of numbers.
-    for before, after in zip(run[:SOLID], run[1:], strict=False):
-        if _labels_columns(rows[before], rows[after], shape):
+    for before, after in pairwise(run[:SOLID]):
+        if not has_header and _labels_columns(rows[before], rows[after], shape):
             return after
     return run[0]
 
@@ -116,9 +129,9 @@ def _labels_columns(row: list[str], below: list[str], shape: Shape) -> bool:
         return False
     if all(map(is_date, labels)) and not any(map(is_date, values)):
         return True
+    if not is_value(row[0]) and not is_blank(row[0]) and 0 in shape.valued:
+        return not re.search(r"\d", row[0])
     counts = labels in ([str(start + index) for index in range(len(labels))] for start in (0, 1))
-    if not is_value(row[0]) and 0 in shape.valued:
-        return bool(row[0]) or counts
     return counts and (row[0] == "0" or not is_value(row[0])) and not all(cell.isdigit() for cell in values)
 
 
@@ -132,7 +145,9 @@ def header_rows(rows: list[list[str]], start: int, shape: Shape) -> tuple[int | 
             break
         full.append(index)
     while (
-        len(full) > 1 and _are_units(rows[full[0]]) and sum(map(bool, rows[full[1]])) >= sum(map(bool, rows[full[0]]))
+        len(full) > 1
+        and _are_units(rows[full[0]])
+        and 2 * sum(map(bool, rows[full[1]])) > sum(map(bool, rows[full[0]]))
     ):
         units = full.pop(0)
         if len(full) == 1 or not _are_units(rows[full[0]]):

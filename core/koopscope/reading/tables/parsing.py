@@ -1,5 +1,6 @@
 """Text to a Table. The two ends are examined line by line, and pandas reads what lies between."""
 
+import codecs
 import io
 import re
 
@@ -14,7 +15,7 @@ from koopscope.reading.tables.cells import decimal_mark, is_value
 from koopscope.reading.tables.outline import Shape, is_comment, split
 from koopscope.reading.tables.table import Table, require_narrow, unique_names
 
-HEAD_ROWS, MOST_HEAD_LINES, MOST_TAIL_LINES = 120, 5_000, 100
+HEAD_ROWS, MOST_HEAD_LINES, MOST_TAIL_LINES = 60, 5_000, 100
 LONGEST_LINE = 4 * 2**20
 MARKS = {"point": ".", "comma": ","}
 
@@ -23,7 +24,7 @@ def parse(content: bytes, name: str, account: Account, separator: str | None = N
     """`content` is UTF-8. A `separator` is given where the text was written from a worksheet."""
     if b"\r" in content:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    content = content.replace(b"\0", b"")
+    content = content.replace(b"\0", b"").removeprefix(codecs.BOM_UTF8)
     lines, offsets = _head(content, name, account.choices.header_row or 0)
     is_sheet = separator is not None
     if separator is None:
@@ -64,6 +65,10 @@ def _head(content: bytes, name: str, skipped: int) -> tuple[list[str], list[int]
             break
         if len(line) == LONGEST_LINE:
             raise DataError(f"{name} has a line of over {LONGEST_LINE // 2**20} MiB. Save it as .npy or NetCDF.")
+        for _ in range(MOST_TAIL_LINES):  # a quoted cell may run over several lines
+            if line.count(b'"') % 2 == 0 or line.startswith(b"#") or not re.search(rb'(^|[,;\t])"[^"]*$', line):
+                break
+            line += stream.readline(LONGEST_LINE)
         lines.append(text := line.decode(errors="replace").rstrip("\n"))
         numeric += len(lines) > skipped and not is_comment(text) and bool(re.search(r"\d", text))
     return lines, offsets
@@ -109,7 +114,8 @@ def _end(content: bytes, start: int, shape: Shape, separator: str, name: str, ac
         row = [] if is_comment(line) else split(line.rstrip("\n"), separator)
         if row and not line.endswith("\n") and len(row) < shape.width and re.match(r"[-+.\d]", row[0]):
             raise DataError(
-                f"{name} is cut short: its last line has {len(row)} of {shape.width} cells. Remove that line, or copy the file again."
+                f"{name} is cut short: its last line has {len(row)} of {shape.width} cells. "
+                "Remove that line, or copy the file again."
             )
         if begin == start or not shape.is_trailer(row):
             break

@@ -20,6 +20,7 @@ from koopscope.reading.tables.timing import COUNTER_NAME, Timing, timing
 
 # Columns about the measurements are offered, but are not chosen unasked.
 ANCILLARY = re.compile(r"(?i)#.*|missing|n_?days|(.*[ _])?(flags?|qc|quality|status|unc|uncertainty|s(t)?dev|stderr)")
+BLOCK_ROWS = 2**13  # columns are woven into rows a block at a time, which stays in the cache
 RESTART = "restart of time"
 
 
@@ -46,11 +47,15 @@ def series_of(table: Table, account: Account) -> list[xr.DataArray]:
         raise DataError(f"{table.name} has no column of numbers to analyse. Check its separator and its time_column.")
     likely = [name for name in names if not ANCILLARY.fullmatch(name)] or names
     if len(likely) <= WIDEST_TABLE:  # a column that is mostly empty would take the other columns' rows with it
-        counts = {name: table.frame[name].count() for name in likely}
-        likely = [name for name in likely if 2 * counts[name] > max(counts.values())]
+        counts = {name: table.frame[name].iloc[:: len(table.frame) // 5000 + 1].count() for name in likely}
+        likely = [name for name in likely if 2 * counts[name] > max(counts.values())] or likely
     chosen = account.variables(likely, names)
 
-    values = np.stack([without_codes(numbers(table, name, codes), account) for name in chosen], axis=1)
+    columns = [without_codes(numbers(table, name, codes), account) for name in chosen]
+    values = np.empty((len(table.frame), len(chosen)), np.result_type(*{column.dtype for column in columns}))
+    for start in range(0, len(values), BLOCK_ROWS):
+        rows = slice(start, start + BLOCK_ROWS)
+        np.stack([column[rows] for column in columns], axis=1, out=values[rows])
     coords: dict = {"variable": chosen} if table.is_named or len(chosen) <= WIDEST_TABLE else {}
     if clock.stamps is not None:
         coords["time"] = ("time", clock.stamps, {"units": clock.unit} if clock.unit else {})
@@ -106,8 +111,12 @@ def _only_counts(table: Table, name: str, clock: Timing) -> bool:
     column = table.frame[name]
     if column.dtype.kind not in "iuf" or len(column) < 4:
         return False
+    if column.dtype.kind != "f" and COUNTER_NAME.fullmatch(name):
+        return True
     rows = np.unique(np.linspace(0, len(column) - 1, 200).astype(int))
     values = column.iloc[rows].to_numpy(float, na_value=np.nan)
+    if not np.isfinite(values).all():
+        return False
     if np.all(values - values[0] == rows) and (values[0] in (0, 1) or COUNTER_NAME.fullmatch(name)):
         return True
     if clock.stamps is None or not re.search(r"(?i)time|date|year|decimal|day|elapsed|^column \d", name):

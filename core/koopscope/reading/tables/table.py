@@ -30,7 +30,7 @@ class Table(NamedTuple):
         is_named, index = not isinstance(frame.columns, pd.RangeIndex), frame.index
         labels = [" ".join(map(str, label)) if isinstance(label, tuple) else str(label) for label in frame.columns]
         frame = frame.set_axis(unique_names(labels if is_named else [""] * len(labels)), axis=1)
-        if not isinstance(index, pd.RangeIndex) or index.name:
+        if index.name or not index.equals(pd.RangeIndex(len(index))):
             plain = "index" if index.dtype.kind in "iu" else "time" if index.dtype.kind in "fMm" else "label"
             levels = [str(level or plain) for level in index.names]
             names = unique_names([*frame.columns, *levels])[len(labels) :]

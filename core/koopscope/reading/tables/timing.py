@@ -36,7 +36,11 @@ class Timing(NamedTuple):
 def timing(table: Table, kinds: dict[str, str], account: Account) -> Timing:
     """`kinds` has the kind of each of the columns that are examined."""
     parts, dated = _parts(table, kinds), [name for name, kind in kinds.items() if kind == "date"]
-    clocks = [name for name in dated if re.fullmatch(CLOCK, str(table.frame[name].dropna().iloc[0]).strip())]
+    clocks = [
+        name
+        for name in dated
+        if re.fullmatch(CLOCK, str(table.frame[name].iloc[:SAMPLE_ROWS].dropna().head(1).squeeze()).strip())
+    ]
     days = [name for name in dated if name not in clocks]
     groups = [days[:1] + clocks[:1]] * bool(days and clocks) + [[name] for name in days]
     groups += [list(parts.values())] * (len(parts) > 1) + [[name] for name in clocks]
