@@ -43,9 +43,8 @@ def accuracy():
                 print(f"{system.title}, {name}, {side}²: {words}")
         draws = (np.random.default_rng(seed).uniform(*np.transpose(system.box), (2_500, 2)) for seed in range(10))
         figures = np.array([measured(from_pairs(system, x)) for x in draws])
-        print(
-            f"{system.title}, 2,500 scattered pairs, ten seeds: from {figures.min(0).round(2)} to {figures.max(0).round(2)}"
-        )
+        least, most = np.quantile(figures, [0, 1], axis=0).round(2)
+        print(f"{system.title}, 2,500 scattered pairs, ten seeds: from {least} to {most}")
 
 
 def operator():
@@ -91,9 +90,8 @@ def speed():
     basin = ks.zubov.fit(SYSTEMS[1], samples=100**2)
     dense, theirs = timed(lambda: dense_solve(basin))
     points, matrix = basin.frame.draw(500, 0), 8 * 100**4 / 1e6
-    print(
-        f"dense: {theirs:.1f} s, {matrix:.0f} MB; ζ differs by {np.abs(dense(points) - basin.estimate(points)).max():.0e}"
-    )
+    difference = np.abs(dense(points) - basin.estimate(points)).max()
+    print(f"dense: {theirs:.1f} s, {matrix:.0f} MB; ζ differs by {difference:.0e}")
     for system in SYSTEMS:
         fits = {
             "model": lambda system=system: ks.zubov.fit(system, samples=100**2),

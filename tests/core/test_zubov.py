@@ -2,11 +2,13 @@ import numpy as np
 import param
 import pytest
 from scipy.linalg import cholesky, expm, solve_triangular
+from scipy.spatial import Delaunay
 from scipy.spatial.distance import cdist
 
 import koopscope as ks
 from koopscope.systems import SYSTEMS, DampedDuffing, ReversedVanDerPol, TwoMachines, UnitDisk
 from koopscope.systems.base import Settling
+from koopscope.zubov.gaps import completed
 from koopscope.zubov.operator import Operator
 
 REFERENCES = {"disk": UnitDisk(), "van der Pol": ReversedVanDerPol(), "two machines": TwoMachines()}
@@ -125,14 +127,14 @@ def test_the_spectral_radius_is_the_linearisations(name, cost, decay):
 @pytest.mark.parametrize(("system", "count"), [(TwoMachines(), 400), (ks.systems.GovernedMachine(), 500)])
 def test_the_sparse_operator_matches_dense_algebra(system, count):
     basin = ks.zubov.fit(system, dt=3.0, cost=0.2, samples=count, scattered=True, width=4, ridge=1e-4)
-    operator = Operator(basin.samples, basin.width, basin.ridge)
+    operator = Operator(completed(basin.samples), basin.width, basin.ridge)
     steps, weights = operator.steps, operator.steps.weights(basin.estimate.cost)
 
     def kernel(points):
         r = cdist(points, steps.starts) / (4 * steps.spacing)
         return points @ steps.starts.T * (1 - r).clip(0) ** 4 * (4 * r + 1)
 
-    gram = kernel(steps.starts) + 1e-4 * np.eye(count)
+    gram = kernel(steps.starts) + 1e-4 * np.eye(len(steps))
     onward = weights[:, None] * kernel(np.nan_to_num(steps.ends))
     states = scattered(system.box, 300)
     dense = 1 - kernel(basin.frame.scale(states)) @ np.linalg.solve(gram - onward, 1 - weights)
@@ -168,6 +170,12 @@ def test_a_map_with_its_equilibrium_found_numerically():
     assert np.mean(basin.inside(states) != truth) < 0.02
 
 
+def test_a_basin_may_fill_the_box():
+    x = lattice([(-1, 1), (-1, 1)], 20)
+    for basin in (ks.zubov.fit(x, x / 2), ks.zubov.fit(UnitDisk(), box=[(-0.5, 0.5)] * 2, samples=400)):
+        assert basin.inside(x / 2).all() and basin.safe(x / 3).all()
+
+
 def test_noisy_trajectories_of_which_some_run_away():
     system, rng = ReversedVanDerPol(step=0.05), np.random.default_rng(0)
     orbits = system.orbits(scattered(system.box, 400), 200)
@@ -183,6 +191,9 @@ def test_one_spiral_claims_nothing_far_from_itself():
     spiral = ReversedVanDerPol(step=0.02).orbits(np.array([[1.5, 0.0]]), 1_500)[0]
     basin = ks.zubov.fit(ks.Snapshots.from_series(spiral, dt=0.02), box=[(-2, 2), (-2, 2)])
     assert basin.inside(spiral[100:]).all() and not basin.inside([[-1.8, 1.8], [-1.9, 0], [0, -1.9], [9, 9]]).any()
+    states = lattice(basin.box, 60)
+    safe = states[basin.safe(states)]
+    assert len(safe) > 0 and np.all(Delaunay(spiral).find_simplex(safe) >= 0)
 
 
 def test_states_of_any_shape_and_none_beyond_the_box():

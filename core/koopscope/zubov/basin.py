@@ -10,7 +10,8 @@ from koopscope.lazy import lazy
 from koopscope.zubov import safety
 from koopscope.zubov.estimate import Estimate, Tuning, estimate
 from koopscope.zubov.frame import numbers
-from koopscope.zubov.recording import Recording, completed
+from koopscope.zubov.gaps import completed
+from koopscope.zubov.recording import Recording
 from koopscope.zubov.simulation import Simulation
 from koopscope.zubov.steps import Steps
 
@@ -24,7 +25,7 @@ class Basin:
     def __init__(self, source: Simulation | Recording, samples: Steps, tuning: Tuning) -> None:
         self.source, self.frame, self.samples = source, source.frame, samples
         self.model = source if isinstance(source, Simulation) else None
-        self.estimate = learned = estimate(self.training(samples), tuning)
+        self.estimate = learned = estimate(completed(samples), tuning)
         self.tuning = Tuning(tuning.width, tuning.ridge, learned.cost)
         self.equilibrium, self.box, self.step = self.frame.equilibrium, self.frame.box, samples.duration
         self.cost, self.width, self.ridge = learned.cost / self.frame.half**2, tuning.width, tuning.ridge
@@ -57,17 +58,14 @@ class Basin:
     def safety(self) -> safety.Safety:
         if self.model is not None:
             return safety.by_simulation(self.estimate, self.model)
-        return safety.by_holdout(self.estimate, *self.held_out)
+        return safety.by_holdout(self.estimate, self.samples, *self.held_out)
 
     @lazy
     def held_out(self) -> tuple[Estimate, Steps]:
         """The same fit without a fifth of the recorded samples, and that fifth."""
         assert isinstance(self.source, Recording)
         kept, unseen = self.source.split()
-        return estimate(self.training(kept), self.tuning), unseen
-
-    def training(self, samples: Steps) -> Steps:
-        return samples if self.model else completed(samples)
+        return estimate(completed(kept), self.tuning), unseen
 
     def __repr__(self) -> str:
         return (

@@ -17,6 +17,7 @@ from koopscope.progress import report
 from koopscope.zubov.basin import Basin
 from koopscope.zubov.estimate import Estimate, estimate
 from koopscope.zubov.frame import SIZES
+from koopscope.zubov.gaps import completed
 from koopscope.zubov.operator import Operator
 from koopscope.zubov.recording import Recording
 from koopscope.zubov.spread import spread
@@ -57,7 +58,7 @@ def sweep(basin: Basin, counts: Sequence[int] = COUNTS, powers: int = 0) -> Iter
     points, error_of, returns = _checks(basin)
     rows = []
     for samples in _samplings(basin, counts):
-        steps = basin.training(samples)
+        steps = completed(samples)
         learned = estimate(steps, basin.tuning)
         row = xr.Dataset({"rms_error": _rms(error_of(learned)), "spectral_radius": learned.spectral_radius})
         if returns is not None:

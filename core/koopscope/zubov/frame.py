@@ -66,8 +66,8 @@ class Frame:
         low, high = self.sides
         return ((points >= low - 1e-9) & (points <= high + 1e-9)).all(axis=-1)
 
-    def lattice(self, side: int) -> np.ndarray:
-        axes = np.linspace(*self.sides, side).T
+    def lattice(self, side: int, margin: float = 0) -> np.ndarray:
+        axes = np.linspace(self.sides[0] - margin, self.sides[1] + margin, side).T
         return np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, self.dimension)
 
     def draw(self, count: int, *seed: int) -> np.ndarray:

@@ -3,16 +3,16 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from koopscope.errors import DataError
 from koopscope.lazy import lazy
 from koopscope.zubov.frame import SIZES, Frame, require_samples
+from koopscope.zubov.gaps import gap
 from koopscope.zubov.lengthening import lengthened
 from koopscope.zubov.local_fit import local_fit
 from koopscope.zubov.pairs import Pairs
 from koopscope.zubov.rest import distinct
-from koopscope.zubov.spread import gap, spread
+from koopscope.zubov.spread import spread
 from koopscope.zubov.steps import Steps
 
 
@@ -57,12 +57,6 @@ class Recording:
         """Four fifths of the samples in random order, and the fifth that is held out."""
         order = np.random.default_rng((self.seed, 4)).permutation(len(self.samples))
         return self.samples.take(order[len(order) // 5 :]), self.samples.take(order[: len(order) // 5])
-
-
-def completed(steps: Steps) -> Steps:
-    """With a lost sample wherever the box has none: far from all samples the kernel alone would give ζ = 1."""
-    nodes = steps.frame.lattice(round(2 / steps.spacing) + 1)
-    return steps.with_lost(nodes[np.isinf(KDTree(steps.starts).query(nodes, distance_upper_bound=gap(steps))[0])])
 
 
 def _observed(pairs: Pairs, frame: Frame, most: int | None = None) -> Steps:

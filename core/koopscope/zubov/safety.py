@@ -14,6 +14,7 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from koopscope.zubov.estimate import SHARP_LEVEL, Estimate
+from koopscope.zubov.gaps import gap, voids
 from koopscope.zubov.simulation import Simulation
 from koopscope.zubov.steps import Steps
 
@@ -73,16 +74,17 @@ def by_simulation(estimate: Estimate, simulation: Simulation) -> Safety:
     return Safety((larger, _above(estimate, estimate.level)), TRIALS, len(choices), simulated=True)
 
 
-def by_holdout(estimate: Estimate, without: Estimate, held_out: Steps) -> Safety:
+def by_holdout(estimate: Estimate, samples: Steps, without: Estimate, held_out: Steps) -> Safety:
     """A state fails if its step ends outside the basin of the fit `without` the held-out samples.
 
     Few of those are near the boundary, so the set also keeps clear of every lost sample, by more than the samples
-    could hide between them.
+    could hide between them, and stays within the region that the samples fill.
     """
     clear, wholly_clear = (_above(_distance_from_lost(fit), _reach(estimate)) for fit in (without, estimate))
     failed = (without.sharp(held_out.ends) <= SHARP_LEVEL) & (clear(held_out.starts) > 0)
     calibrated = _above(without.sharp, without.sharp(held_out.starts[failed]).max(initial=SHARP_LEVEL))
-    conditions = clear, calibrated, wholly_clear, _above(estimate, estimate.level)
+    surrounded = _above(_distance_from(voids(samples), 2 * gap(samples)), gap(samples) + samples.spacing)
+    conditions = clear, calibrated, wholly_clear, surrounded, _above(estimate, estimate.level)
     return Safety(conditions, len(held_out), choices=1, simulated=False)
 
 
@@ -97,6 +99,11 @@ def _reach(estimate: Estimate) -> float:
 
 
 def _distance_from_lost(estimate: Estimate) -> Score:
-    centres, far = estimate.kernel.centres, estimate.kernel.width
-    lost = KDTree(centres[estimate.sharp(centres) <= SHARP_LEVEL])
-    return lambda points: lost.query(np.nan_to_num(points).clip(-9, 9), distance_upper_bound=far)[0].clip(max=far)
+    centres = estimate.kernel.centres
+    return _distance_from(centres[estimate.sharp(centres) <= SHARP_LEVEL], 4 * _reach(estimate))
+
+
+def _distance_from(places: np.ndarray, far: float) -> Score:
+    """Up to `far`, which keeps the search short."""
+    tree = KDTree(places)
+    return lambda points: tree.query(np.nan_to_num(points).clip(-9, 9), distance_upper_bound=far)[0].clip(max=far)

@@ -106,7 +106,11 @@ class Slice:
     def _labelled(self, values: np.ndarray, long_name: str) -> xr.DataArray:
         """The dimensions have fixed names, since a user's variable may be called anything."""
         axes = {
-            name: (name, np.linspace(*self.frame.box[axis], PIXELS), {"long_name": self.frame.names[axis]})
+            name: (
+                name,
+                np.linspace(self.frame.box[axis, 0], self.frame.box[axis, 1], PIXELS),
+                {"long_name": self.frame.names[axis]},
+            )
             for name, axis in zip(("across", "up"), self.plane, strict=True)
         }
         return xr.DataArray(values.reshape(PIXELS, PIXELS), axes, ("up", "across"), attrs={"long_name": long_name})

@@ -10,7 +10,6 @@ from koopscope.zubov.frame import SIZES
 from koopscope.zubov.steps import Steps
 
 FEWEST_DISTINCT = 30  # for each variable after the first
-EXPECTED_IN_GAP = 15  # so that uniform random samples leave a gap with probability e⁻¹⁵
 
 
 def spread(steps: Steps, most: int) -> Steps:
@@ -25,12 +24,6 @@ def spread(steps: Steps, most: int) -> Steps:
         spacing = frame.spacing(max(before, 2 * SIZES[frame.dimension].fewest))
         steps = _thinned(steps, spacing / 2)
     return replace(steps, spacing=spacing)
-
-
-def gap(steps: Steps) -> float:
-    """The distance from the nearest sample beyond which the data says nothing."""
-    size = steps.frame.dimension
-    return steps.spacing * (EXPECTED_IN_GAP * math.gamma(size / 2 + 1)) ** (1 / size) / math.sqrt(math.pi)
 
 
 def _thinned(steps: Steps, side: float) -> Steps:

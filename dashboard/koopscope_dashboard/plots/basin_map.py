@@ -1,5 +1,7 @@
 """Level sets of Zubov's function over the flow, with the estimated, safe and true boundaries."""
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
 from bokeh import models
@@ -7,11 +9,11 @@ from bokeh.plotting import figure
 from scipy.ndimage import gaussian_filter
 
 from koopscope_dashboard.plots import style
-from koopscope_dashboard.plots.contours import Contours, label_positions
+from koopscope_dashboard.plots.contours import Contours, Path, label_positions
 
 WIDTH, HEIGHT = 480, 480  # pixels
 ROUND_LEVELS = np.r_[np.arange(1, 10) / 10, 0.95, 0.98, 0.99]
-NOTHING = {"x": [], "y": []}
+NOTHING: dict[str, Any] = {"x": [], "y": []}
 
 
 class BasinMap:
@@ -89,9 +91,8 @@ class BasinMap:
         falling = Contours.of(-zeta)
         xs, ys = zip(*(falling.below(-level) for level in levels), strict=True)
         self._bands.data_source.data = {"xs": list(xs), "ys": list(ys), "zeta": (levels + np.r_[levels[1:], 1]) / 2}
-        places = label_positions(
-            [self._contours.line(level) for level in levels[1:]], zeta.rename(across="re", up="im")
-        )
+        gentle = [_gentle_part(self._contours.line(level), zeta) for level in levels[1:]]
+        places = label_positions(gentle, zeta.rename(across="re", up="im"))
         lines, x, y = np.reshape(places, (-1, 3)).T
         self._labels.data_source.data = {"x": x, "y": y, "text": [f"{levels[int(line) + 1]:g}" for line in lines]}
         self._show_flow(flow, np.array([WIDTH / np.ptp(zeta["across"].values), HEIGHT / np.ptp(zeta["up"].values)]))
@@ -117,7 +118,7 @@ class BasinMap:
         self._edge.data_source.data = self._contours.line(level)._asdict()
         wrong = dict(NOTHING)
         if "returns" in self._picture:
-            agreement = np.tanh(50 * (self._picture["zeta"] - level)) * (self._returning - 0.5)
+            agreement = (self._returning - 0.5) * np.tanh(50 * (self._picture["zeta"].values - level))
             wrong = Contours.of(agreement).below(0)._asdict()
         self._wrong.data_source.data = wrong
 
@@ -150,6 +151,15 @@ def _levels(zeta: np.ndarray, lowest: float) -> np.ndarray:
     wanted = np.quantile(inside, [0.2, 0.4, 0.6, 0.8, 0.94]) if len(inside) else np.empty(0)
     nearest = np.unique(ROUND_LEVELS[np.abs(ROUND_LEVELS - wanted[:, None]).argmin(axis=1)])
     return np.r_[lowest, nearest[nearest > lowest]]
+
+
+def _gentle_part(line: Path, zeta: xr.DataArray) -> Path:
+    """Where ζ is steep the level sets crowd, and a label would not say which one it names."""
+    if not len(line.x):
+        return line
+    rows, columns = (np.searchsorted(zeta[name].values[:-1], at) for name, at in (("up", line.y), ("across", line.x)))
+    slope = np.hypot(*np.gradient(zeta.values))[rows, columns]
+    return Path(np.where(slope <= 3 * np.quantile(slope, 0.2), line.x, np.nan), line.y)
 
 
 def _columns(points: np.ndarray) -> dict[str, np.ndarray]:

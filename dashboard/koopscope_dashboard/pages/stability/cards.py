@@ -26,6 +26,7 @@ POWERS = 12
 
 
 class Diagnostic(Card):
+    view: pn.Column
     heights: ClassVar[tuple[int, ...]] = (300,)  # of its charts
 
     def __init__(self, page: "StabilityPage") -> None:

@@ -10,7 +10,7 @@ from koopscope_dashboard.options import folded
 from koopscope_dashboard.pages.stability.options import CHOSEN, PLANES, StabilityOptions
 from koopscope_dashboard.pages.stability.study import Study
 
-RUNGS = {
+RUNGS: dict[str, list[float]] = {
     "samples": [625, 1_225, 2_500, 4_900, 10_000, 15_625, 22_500],
     "step": [0.05, 0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20],
     "cost": [0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20],
@@ -32,13 +32,14 @@ class Form:
         self._chosen: dict[str, float] = {}
         self._defaults = dict.fromkeys(CHOSEN, 0) | {"cost": 1}
         self.reset = pmui.Button(label="Choose all from the data", variant="text", size="small", **FIT)
-        self.reset.on_click(lambda _: options.param.update(**self._defaults))
+        self.reset.on_click(lambda _: self._choose_all())
         widgets = {name: control.widget for name, control in (self.ladders | self.plain).items()}
         for name in PLAIN[:4]:
             widgets[name].visible = False
         self.view = pn.Column(
             *(widgets[name] for name in (*PLAIN[:4], "samples", "step", "cost", "level")),
-            folded("Kernel and samples", *(widgets[name] for name in ("width", "ridge", *PLAIN[4:])), margin=(4, 14)),
+            *(widgets[name] for name in PLAIN[4:]),
+            folded("Kernel", widgets["width"], widgets["ridge"], margin=(4, 14)),
             self.reset,
             sizing_mode="stretch_width",
             margin=0,
@@ -61,6 +62,9 @@ class Form:
             self.plain[name].widget.visible = name in ("offset", "last_offset")[: len(names) - 2]
         self.ladders["step"].widget.visible = self.plain["scattered"].widget.visible = basin.model is not None
         self._show()
+
+    def _choose_all(self) -> None:
+        self.options.param.update(**self._defaults)
 
     def _offer(self, name: str, labels: dict[str, str], key: str) -> None:
         """The widget renews its own label only when its value changes."""
