@@ -145,3 +145,22 @@ def test_mean_trend_and_season_are_removed_across_gaps(frequency):
     assert ks.read(series + noise, remove="trend-and-season").states[:, 0] == pytest.approx(noise, abs=0.012)
     assert np.polyfit(years[kept], ks.read(series, remove="trend").states[:, 0], 1) == pytest.approx([0, 0], abs=1e-9)
     assert "Set season" in inspect(series.to_numpy(), remove="season").problem
+
+
+def test_local_days_keep_their_dates_across_a_change_of_clocks(written):
+    days = pd.date_range("2020-03-01", periods=60)
+    series = pd.Series(VALUES[:, 0], days.tz_localize("Europe/Berlin"))
+    for source in (series, written(series.to_csv())):
+        assert np.array_equal(ks.read(source).times, days)
+
+
+def test_an_hour_of_the_day_is_neither_the_time_nor_a_variable():
+    data = ks.read(pd.DataFrame({"hour": np.arange(60) % 24, "level": VALUES[:, 0]}))
+    assert data.trajectories == 1 and np.array_equal(data.states, VALUES[:, :1])
+
+
+def test_each_text_file_can_be_one_snapshot(tmp_path):
+    maps = np.random.default_rng(0).random((12, 4, 5))
+    for index, values in enumerate(maps):
+        np.savetxt(tmp_path / f"frame{index}.txt", values)
+    assert ks.read(tmp_path, orientation="files").states == pytest.approx(maps.reshape(12, -1))

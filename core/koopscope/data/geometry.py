@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from koopscope import memory
+from koopscope.errors import DataError
 from koopscope.lazy import lazy
 from koopscope.parallel import parallel_map, single_threaded_blas, worker_count
 
@@ -103,6 +104,7 @@ def chunks(states: np.ndarray) -> Iterator[np.ndarray]:
     return (states[start : start + height] for start in range(0, len(states), height))
 
 
+@np.errstate(over="ignore", invalid="ignore")
 def spreads(states: np.ndarray) -> np.ndarray:
     """Each column's standard deviation; a column that never changes gets exactly zero."""
     sums = np.zeros(states.shape[1], np.result_type(states, float))
@@ -118,6 +120,8 @@ def spreads(states: np.ndarray) -> np.ndarray:
 def standardising_scale(states: np.ndarray, standardise: bool | None) -> np.ndarray | None:
     """1 / spread for each column; by default only where spreads differ as mixed units do."""
     spread = spreads(states)
+    if not np.isfinite(spread).all():
+        raise DataError("Some values are too large to square. Mark them as missing, or give them in other units.")
     varying = spread[spread > 0]
     if standardise is None:
         standardise = varying.size > 0 and varying.max() > MIXED_UNITS_RATIO * varying.min()

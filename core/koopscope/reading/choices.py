@@ -30,7 +30,7 @@ class Choices(Settings):
         doc="The time between snapshots, where the file does not give it or gives it wrongly.",
     )
     time_unit = param.String("", label="Time unit", doc="The unit of the time step, such as s or day.")
-    orientation = param.Selector(
+    orientation: Any = param.Selector(
         objects=["auto", "rows", "columns", "files"],
         label="Snapshots are",
         doc="Whether each row (the first axis), each column (the last) or each file is one time.",
@@ -47,14 +47,14 @@ class Choices(Settings):
     resample = param.Number(
         None, bounds=(0, None), inclusive_bounds=(False, True), label="Resample to", doc="Interpolate to this step."
     )
-    average = param.Selector(
+    average: Any = param.Selector(
         objects=["auto", NONE, "daily", "monthly"],
         label="Average",
         doc="Replace dated values by daily or monthly means.",
     )
     start = param.String("", label="From", doc="The first time to use: a year, a date or a number.")
     end = param.String("", label="To", doc="The last time to use: a year, a date or a number.")
-    remove = param.Selector(
+    remove: Any = param.Selector(
         objects=["nothing", "mean", "trend", "season", "trend-and-season"],
         label="Remove",
         doc="Subtract each variable's mean, linear trend or seasonal cycle.",
@@ -66,9 +66,11 @@ class Choices(Settings):
         label="Length of the seasonal cycle",
         doc="In the data's time unit. For dated data it is a year.",
     )
-    separator = param.Selector(objects=["auto", *SEPARATORS], label="Separator", doc="What stands between columns.")
-    decimal = param.Selector(objects=["auto", "point", "comma"], label="Decimal mark", doc="1.5 or 1,5.")
-    date_order = param.Selector(
+    separator: Any = param.Selector(
+        objects=["auto", *SEPARATORS], label="Separator", doc="What stands between columns."
+    )
+    decimal: Any = param.Selector(objects=["auto", "point", "comma"], label="Decimal mark", doc="1.5 or 1,5.")
+    date_order: Any = param.Selector(
         objects=["auto", "day-first", "month-first"],
         label="Date order",
         doc="Whether 01/02/2024 is in February or January.",

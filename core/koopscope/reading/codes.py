@@ -3,10 +3,12 @@
 import numpy as np
 
 from koopscope.data.geometry import chunks
+from koopscope.parallel import parallel_map, worker_count
 from koopscope.reading.account import Account
 from koopscope.reading.choices import NONE
 
 NINES = (99.9, 99.99, 999, 999.9, 999.99, 999.999, 9999, 9999.9, 9999.99, 99999, 99999.9, 999999, 9999999)
+LARGE = 2**23  # values, which are worth scanning on every core
 HUGE = (1e20, 1e30, 1e34, 1e35, 1e36, 9.96921e36, 1e38, 3.4028235e38)
 CUSTOMARY = np.array([-99, -9.99, -32767, -32768, *(sign * code for code in (*NINES, *HUGE) for sign in (1, -1))])
 
@@ -68,5 +70,9 @@ def _outlying_code(values: np.ndarray) -> float | None:
 
 
 def _range(flat: np.ndarray) -> tuple[float, float]:
-    ends = [(np.fmin.reduce(block, None), np.fmax.reduce(block, None)) for block in chunks(flat[:, None])]
-    return (float(np.fmin.reduce(ends, None)), float(np.fmax.reduce(ends, None))) if ends else (np.nan, np.nan)
+    def ends(part: np.ndarray) -> list[float]:
+        return [extreme.reduce(block, None) for block in chunks(part[:, None]) for extreme in (np.fmin, np.fmax)]
+
+    shares = parallel_map(ends, np.array_split(flat, worker_count())) if len(flat) > LARGE else [ends(flat)]
+    found = np.concatenate([*shares, [np.nan]])
+    return float(np.fmin.reduce(found)), float(np.fmax.reduce(found))

@@ -128,7 +128,7 @@ def _time_axis(
             account.say("Time axis", f"No dimension is marked as time, so {time} is taken for it.")
         return time, None
     time = next((str(dim) for dim in dataset[name].dims if dim in dims), None)
-    if name not in dataset.variables or dataset[name].dtype.kind in "SU":
+    if name not in dataset.variables:
         return time, None
     clock = dataset.variables[name]
     values = np.ravel(clock.values)

@@ -12,7 +12,7 @@ import numpy as np
 
 from koopscope.errors import DataError
 from koopscope.reading.account import Account, listed
-from koopscope.reading.limits import MOST_FILES, require_room, require_unpacked
+from koopscope.reading.limits import MOST_ARRAYS, MOST_FILES, require_room, require_unpacked
 
 STORE_MARKERS = ("zarr.json", ".zgroup", ".zarray")  # a folder with one of these is a single Zarr store
 DATE_IN_NAME = re.compile(
@@ -46,6 +46,10 @@ class File(NamedTuple):
         """Raise unless `size` bytes are credible for this file and fit in memory."""
         require_unpacked(size, self.name, self.size)
         require_room(size, count or int(size // 8), noun)
+
+    def require_few(self, arrays: float) -> None:
+        if arrays > MOST_ARRAYS:
+            raise DataError(f"{self.name} holds more than {MOST_ARRAYS:,} arrays. Save the ones you need on their own.")
 
     def refuse_link(self) -> DataError:
         return DataError(f"{self.name} refers to other files, which are never followed. Save the data in one file.")

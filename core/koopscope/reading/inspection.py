@@ -108,7 +108,8 @@ def _pieces(sources: list[Any], sizes: list[int], account: Account) -> Iterator[
         progress.report("Reading", index, len(sources))
         is_file = isinstance(source, files.File)
         found = read_file(source._replace(is_first=not has_grid), account) if is_file else _in_memory(source, account)
-        sizes[:] = [*sizes, len(found)] if found else sizes
+        if found:
+            sizes.append(len(found))
         for piece in found:
             if is_file and is_dated(piece) and len(piece) == 1:
                 _compare_with_name(piece["time"].values[0], source, account)

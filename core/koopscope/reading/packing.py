@@ -8,6 +8,8 @@ from koopscope.reading.account import Account
 from koopscope.reading.codes import without_codes
 
 KEPT_ATTRIBUTES = ("units", "long_name", "standard_name")
+_SCALING = (("scale_factor", 1.0), ("add_offset", 0.0))
+_RANGES = ("valid_range", "valid_min", "valid_max")
 
 
 def unpacked(raw: np.ndarray, attrs: dict[Any, Any], account: Account) -> np.ndarray:
@@ -53,7 +55,3 @@ def repacked(values: np.ndarray, attrs: dict[Any, Any], encoding: dict[Any, Any]
     if has_flags and "scale_factor" in encoding and np.dtype(encoding.get("dtype", float)).kind in "iu":
         return np.rint((values - scaling["add_offset"]) / scaling["scale_factor"]), attrs | scaling
     return values.copy(), attrs
-
-
-_SCALING = (("scale_factor", 1.0), ("add_offset", 0.0))
-_RANGES = ("valid_range", "valid_min", "valid_max")

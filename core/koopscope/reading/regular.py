@@ -61,11 +61,11 @@ def regular(trials: list[xr.DataArray], longest_gap: int, account: Account) -> t
         is_steady = not wanted and _is_steady(elapsed, step, trial["time"].dtype)
         if is_steady and (elapsed[-1] - elapsed[0]) / step < len(elapsed) - 0.5:
             exact = trial["time"].dtype.kind != "f" or np.ptp(gaps) < JITTER / 2 * step
-            done.append(trial if exact else on_times(trial, trial.values, np.linspace(*elapsed[[0, -1]], len(elapsed))))
+            done.append(
+                trial if exact else on_times(trial, trial.values, np.linspace(elapsed[0], elapsed[-1], len(elapsed)))
+            )
             continue
-        bridged = _bridged(
-            np.diff(elapsed), step, max((longest_gap + 1.5) * step, wanted or 0), not wanted, unit, account
-        )
+        bridged = _bridged(np.diff(elapsed), step, max((longest_gap + 1.5) * step, wanted or 0), not wanted, account)
         if is_steady:
             values, moments = _with_absent_rows(trial.values, elapsed, step, bridged)
         else:
@@ -94,14 +94,14 @@ def _is_steady(elapsed: np.ndarray, step: float, dtype: np.dtype) -> bool:
     return bool(misses.max() <= min(rounding / step, JITTER) or np.abs(drift).max() <= min(rounding, step / 2))
 
 
-def _bridged(gaps: np.ndarray, step: float, longest: float, one_rate: bool, unit: str, account: Account) -> np.ndarray:
+def _bridged(gaps: np.ndarray, step: float, longest: float, one_rate: bool, account: Account) -> np.ndarray:
     """Which gaps are short enough to interpolate across."""
     bridged, long = gaps <= longest, gaps > 1.5 * step
     run = np.cumsum(~long)
     slower = long & (np.bincount(run, long)[run] >= OTHER_RATE)
     if one_rate and slower.any():
-        rate = f"{usual_gap(gaps[slower]):g} {unit}".rstrip()
-        account.tally("Gaps", f"Steps at a slower rate (every {rate}), which are not used", slower.sum())
+        every = usual_gap(gaps[slower]) / step
+        account.tally("Gaps", f"Rows at a slower rate, {every:.3g} steps apart, which are not used", slower.sum())
         return bridged & ~slower
     return bridged
 

@@ -41,6 +41,13 @@ def shown(stamp: object) -> str:
 def decoded(stamps: xr.Variable) -> xr.Variable:
     """Numbers in units such as "days since 1970-01-01" as dates, in the calendar that they name."""
     units = str(stamps.attrs.get("units", ""))
+    if stamps.dtype.kind in "SU" or (stamps.dtype == object and not hasattr(stamps.values[0], "calendar")):
+        try:
+            return xr.Variable(
+                "time", pd.to_datetime(stamps.values.astype(str), format="ISO8601", utc=True).tz_convert(None)
+            )
+        except ValueError as error:
+            raise DataError("The times are text, but not ISO dates. Set time_column to 'none', and dt.") from error
     if stamps.dtype.kind not in "iuf" or " since " not in units:
         return xr.Variable("time", stamps.values, {"units": plain_unit(units)} if units else {})
     unit, _, origin = units.partition(" since ")
@@ -48,7 +55,9 @@ def decoded(stamps: xr.Variable) -> xr.Variable:
         year, month = (int(part) for part in [*re.findall(r"\d+", origin), 1][:2])
         months = np.floor(stamps.values * (12 if plain_unit(unit) == "year" else 1) + 0.01).astype(int)
         return xr.Variable("time", (months + 12 * (year - 1970) + month - 1).astype("M8[M]").astype("M8[s]"))
-    attrs = {"units": units, "calendar": str(stamps.attrs.get("calendar", "standard"))}
+    origin = re.sub(r"^\d{1,3}(?=-)", lambda year: year[0].zfill(4), origin.strip())
+    origin = re.sub(r" 0+:0+(:[0.]+)?$", "", origin)  # old reanalyses spell midnight in ways that xarray refuses
+    attrs = {"units": f"{unit} since {origin}", "calendar": str(stamps.attrs.get("calendar", "standard"))}
     try:
         dates = xr.coders.CFDatetimeCoder(time_unit="s").decode(xr.Variable("time", stamps.values, attrs))
         return xr.Variable("time", dates.values)

@@ -24,7 +24,7 @@ class Geography:
 
     def __init__(self, data: ks.Snapshots) -> None:
         grid = data.layout.grid
-        if grid.ndim != 2 or min(grid.shape) < 2:
+        if grid.ndim != 2 or min(grid.shape) < 2 or "variable" in grid.dims:
             raise ks.DataError(f"{data.about.title} is not a flat map. Choose one variable and one level of it.")
         self.is_polar = {"pole_hole", "latitude"} <= set(grid.coords)
         self._cut, centres = {}, {}

@@ -64,7 +64,7 @@ def _identify(file: File) -> Format:
     found = next((kind for kind in FORMATS if kind.recognises(head, members)), None)
     named = next((kind for kind in FORMATS if suffix in kind.suffixes and suffix not in VAGUE_SUFFIXES), None)
     if found is None:
-        if members or head.startswith(b"\x1f\x8b"):
+        if members or head.startswith(b"\x1f\x8b"):  # zip or gzip
             raise DataError(f"{file.name} is an archive. Unpack it, and open the files inside.")
         expected = f"{named.title}, as its name says, or in any other" if named else "in a"
         raise DataError(f"{file.name} is not {expected} known format: {', '.join(kind.title for kind in FORMATS)}.")

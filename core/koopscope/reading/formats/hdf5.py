@@ -25,8 +25,7 @@ def opened(file: File) -> Iterator[tuple[Any, dict[str, Any]]]:
         links: dict[str, Any] = {}
         # The visit goes on for as long as its callback returns None.
         root.visititems_links(lambda name, link: links.update({name: link}) or len(links) > MOST_ARRAYS or None)
-        if len(links) > MOST_ARRAYS:
-            raise DataError(f"{file.name} holds more than {MOST_ARRAYS:,} arrays. Save the ones you need on their own.")
+        file.require_few(len(links))
         if not all(isinstance(link, h5py.HardLink | h5py.SoftLink) for link in links.values()):
             raise file.refuse_link()
         items = {name: root[name] for name, link in links.items() if isinstance(link, h5py.HardLink)}

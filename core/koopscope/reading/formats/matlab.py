@@ -16,7 +16,7 @@ from koopscope.reading.account import Account
 from koopscope.reading.arrays import Stored, series_of_arrays
 from koopscope.reading.files import File
 from koopscope.reading.formats import hdf5
-from koopscope.reading.limits import MOST_ARRAYS, allowance
+from koopscope.reading.limits import allowance
 
 HEADER_BYTES = 128
 MATRIX, COMPRESSED = 14, 15  # kinds of element
@@ -72,7 +72,7 @@ def _elements(content: memoryview, order: str) -> Iterator[tuple[int, memoryview
 
 def _check_matrices(content: memoryview, order: str, file: File, arrays: Iterator[int]) -> None:
     for kind, body, _ in _elements(content, order):
-        _count(arrays, 8 * MOST_ARRAYS, file)
+        file.require_few(next(arrays) / 5)  # an array is five elements
         if kind == MATRIX and body:
             parts = _elements(body, order)
             matrix_class = struct.unpack_from(f"{order}I", next(parts)[1])[0] & 0xFF
@@ -86,16 +86,11 @@ def _check_matrices(content: memoryview, order: str, file: File, arrays: Iterato
             raise ValueError("An element is of no known kind.")
 
 
-def _count(arrays: Iterator[int], most: int, file: File) -> None:
-    if next(arrays) > most:
-        raise DataError(f"{file.name} holds more than {MOST_ARRAYS:,} arrays. Save the ones you need on their own.")
-
-
 def _tree(item: Any, file: File, arrays: Iterator[int]) -> Any:
     """A 7.3 variable as dictionaries, lists and arrays. HDF5 holds MATLAB's axes in reverse."""
     import h5py
 
-    _count(arrays, MOST_ARRAYS, file)
+    file.require_few(next(arrays))
     if "MATLAB_sparse" in item.attrs or "MATLAB_empty" in item.attrs:
         return None
     if isinstance(item, h5py.Group):

@@ -28,10 +28,11 @@ def read(file: File, account: Account) -> list[xr.DataArray]:
     if not is_single:
         account.say("Format", "A NumPy archive.")
         with zipfile.ZipFile(file.path) as archive:
+            file.require_few(len(archive.namelist()))
             arrays = {name.removesuffix(".npy"): _stored(partial(archive.open, name)) for name in archive.namelist()}
             return series_of_arrays(arrays, file, account)
     account.say("Format", "A NumPy array.")
-    array = _stored(partial(file.path.open, "rb"))
+    array = _stored(lambda: file.path.open("rb"))
     if array.dtype.hasobject:
         raise DataError(f"{file.name} holds pickled objects, which are never loaded. Save an array of numbers.")
     if array.dtype.names and len(array.shape) == 1:

@@ -1,6 +1,7 @@
 """Delimited and whitespace text."""
 
 import os
+import re
 
 import numpy as np
 import pandas as pd
@@ -29,6 +30,8 @@ def read(file: File, account: Account) -> list[xr.DataArray]:
     file.admit(2 * file.size, file.size, "bytes of text")
     with file.path.open("rb") as stream:
         head = stream.read(SAMPLE_BYTES)
+    if re.match(rb'(?i)\s*(<!doctype|<html|<\?xml|\[?\s*\{\s*")', head):
+        raise DataError(f"{file.name} holds a web page, XML or JSON, not a table. Save or download it as CSV.")
     is_utf8 = "\ufffd" not in head.decode(errors="replace")[:-1]
     guess = "utf-16" if head.startswith(WIDE_MARKS) else "utf-8" if is_utf8 else "cp1252"
     encoding = account.decide("encoding", guess)

@@ -14,7 +14,6 @@ from koopscope.reading.arrays import series_of_arrays
 from koopscope.reading.datasets import series_of_dataset
 from koopscope.reading.files import STORE_MARKERS, File
 from koopscope.reading.formats import hdf5
-from koopscope.reading.limits import MOST_ARRAYS
 
 # Other codecs may unpickle what they are given.
 SAFE_CODECS = {
@@ -55,19 +54,14 @@ def _descriptions(file: File) -> dict[str, Any]:
     if not file.path.is_dir():
         with zipfile.ZipFile(file.path) as archive:
             names = [name for name in archive.namelist() if PurePosixPath(name).name in STORE_MARKERS]
-            _require_few(len(names), file)
+            file.require_few(len(names))
             return {name: json.loads(archive.read(name)) for name in names}
     inside = list(file.path.rglob("*"))
     if any(item.is_symlink() for item in inside):
         raise file.refuse_link()
     paths = [item for item in inside if item.name in STORE_MARKERS]
-    _require_few(len(paths), file)
+    file.require_few(len(paths))
     return {path.relative_to(file.path).as_posix(): json.loads(path.read_bytes()) for path in paths}
-
-
-def _require_few(count: int, file: File) -> None:
-    if count > MOST_ARRAYS:
-        raise DataError(f"{file.name} holds more than {MOST_ARRAYS:,} arrays. Save the ones you need on their own.")
 
 
 def _require_safe_codecs(description: dict[str, Any], file: File) -> None:

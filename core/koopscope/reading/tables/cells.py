@@ -76,7 +76,8 @@ def kind_of(column: pd.Series, codes: Collection[str] = ()) -> str:
     cells = [cell for cell in map(str, sample) if not is_blank(cell) and cell.strip() not in codes]
     if not cells:
         return "empty"
-    return next((kind for kind, test in _TESTS if sum(map(test, cells)) > len(cells) / 2), "text")
+    tests = {"date": is_date, "number": is_number}
+    return next((kind for kind, test in tests.items() if sum(map(test, cells)) > len(cells) / 2), "text")
 
 
 def numbers(table: Table, name: str, codes: Collection[str] = ()) -> np.ndarray:
@@ -119,6 +120,3 @@ def _number(cell: str, decimal: str) -> complex:
         return complex(text.replace("i", "j"))
     is_negated = text.endswith("-") or (cell.startswith("(") and cell.endswith(")") and text[0] != "-")
     return float(text.removesuffix("-")) * (-1 if is_negated else 1)
-
-
-_TESTS = (("date", is_date), ("number", is_number))

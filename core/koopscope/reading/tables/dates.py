@@ -14,22 +14,28 @@ from koopscope.reading.tables.cells import CLOCK, is_blank
 from koopscope.reading.tables.table import Table
 
 EITHER_ORDER = re.compile(r"\d\d?([-/.])\d\d?[-/.](\d{4}|\d\d)(?!\d)")
+LOCAL_MIDNIGHT = r"[T ]00:00(?::00)?[-+][\d:]+$"
 MOST_SPELLINGS = 4  # in one column: midnight is often written without its time
 SPREADSHEET_ORIGIN = np.datetime64("1899-12-30", "ms")
 
 
 def dates(table: Table, name: str, account: Account) -> np.ndarray:
-    """Dates in UTC where they name a zone; or durations, for a column of clock times."""
+    """Dates, or durations for clock times. Times with a zone become UTC, unless they only name local days."""
     import pyarrow
 
     column = table.frame[name]
     if isinstance(column.dtype, pd.PeriodDtype):
         return column.dt.to_timestamp().to_numpy()
+    if getattr(column.dtype, "tz", None):
+        local = column.dt.tz_localize(None)
+        return (local if local.equals(local.dt.normalize()) else column.dt.tz_convert(None)).to_numpy()
     if column.dtype.kind in "Mm":
-        return (column.dt.tz_convert(None) if getattr(column.dtype, "tz", None) else column).to_numpy()
+        return column.to_numpy()
     with suppress(ValueError, TypeError, NotImplementedError):  # plain ISO dates, several times faster than pandas
         return pyarrow.array(column).cast(pyarrow.timestamp("us")).to_numpy(zero_copy_only=False)
     text = column.dropna().astype(str)
+    if re.search(LOCAL_MIDNIGHT, text.iloc[0]) and text.str.contains(LOCAL_MIDNIGHT).all():
+        text = text.str.replace(LOCAL_MIDNIGHT, "", regex=True)
     example = next(cell.strip() for cell in text if re.search(r"\d", cell))
     if re.fullmatch(CLOCK, example):
         stamps = _parsed("2000-01-01 " + text.str.strip().str.replace(",", "."), "") - pd.Timestamp("2000-01-01")
@@ -83,6 +89,8 @@ def _parsed(text: pd.Series, order: str) -> pd.Series:
 def _spelling(cell: str, order: str) -> str | None:
     if re.fullmatch(r"\d{4}-\d\d(-\d\d([T ]\d\d[\d:.]*(Z|[-+][\d:]+)?)?)?", cell):
         return "ISO8601"
+    if found := re.fullmatch(r"\d\d?([-/])\d{4}", cell):
+        return f"%m{found[1]}%Y"
     if re.fullmatch(r"\d{4}M\d\d", cell):
         return "%YM%m"
     if found := re.fullmatch(r"(\d\d?([- ]))?[A-Za-z]{3}([- ])\d\d", cell):

@@ -79,30 +79,30 @@ class Shape(NamedTuple):
         filled = [[cell for cell in column if not is_blank(cell)] for column in columns]
         return cls(width, [index for index, cells in enumerate(filled) if 2 * sum(map(is_value, cells)) > len(cells)])
 
-    def count(self, row: list[str]) -> tuple[int, int]:
+    def census(self, row: list[str]) -> tuple[int, int]:
         """The values and the words that a row has where values belong."""
         cells = [row[index] for index in self.valued if index < len(row) and not is_blank(row[index])]
         values = sum(map(is_value, cells))
         return values, len(cells) - values
 
     def is_data(self, row: list[str]) -> bool:
-        values, words = self.count(row)
+        values, words = self.census(row)
         if values == words == 0:
             return len(row) >= self.width and any(cell.lower() in ("nan", "na") for cell in row)
         return values >= max(words, 1) and (values > 2 or 2 * len(row) > self.width)
 
     def is_trailer(self, row: list[str]) -> bool:
-        label, (values, words) = next(filter(None, row), ""), self.count(row)
+        label, (values, words) = next(filter(None, row), ""), self.census(row)
         is_row = (self.is_data(row) or values > max(words, 1)) and not (words and len(row) > self.width)
         return bool(SUMMARY.fullmatch(label)) or not (is_row or is_date(label))
 
     def is_heading(self, row: list[str]) -> bool:
-        values, words = self.count(row)
+        values, words = self.census(row)
         return words > values and 2 * (words + values) > len(self.valued)
 
     def interrupts(self, row: list[str]) -> bool:
         """Unlike a row of data with a mistake in it, a title or a header ends a run of data."""
-        is_slight = self.count(row)[0] == 0 or 2 * len(row) <= self.width
+        is_slight = self.census(row)[0] == 0 or 2 * len(row) <= self.width
         return not self.is_data(row) and (is_slight or self.is_heading(row))
 
 
@@ -167,6 +167,9 @@ def spaced_names(line: str, data_line: str) -> list[str]:
     for pattern in (r'"[^"]*"|[^ \t]+', r"[^ \t]+( [(\[][^)\]]*[)\]])?", r"[^ \t]+( [^ \t]+)*"):
         if len(words := [found[0].strip('"') for found in re.finditer(pattern, line)]) == len(columns):
             return words
+    first = data_line.split()[0]
+    if len(words := split(line, " ")) == len(columns) - 1 and (first.startswith('"') or is_date(first)):
+        return ["", *words]  # R's row names have no heading, and a date shares one with its time of day
     names = [""] * len(columns)
     for word in re.finditer(r"[^ \t]+", line) if len(columns) <= EXAMINED_COLUMNS else ():
         overlaps = [min(word.end(), end) - max(word.start(), start) for start, end in columns]

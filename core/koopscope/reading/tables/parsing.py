@@ -58,7 +58,8 @@ def parse(content: bytes, name: str, account: Account, separator: str | None = N
 
 def _head(content: bytes, name: str, skipped: int) -> tuple[list[str], list[int]]:
     """The first lines, down to a good sample of data, and where each begins."""
-    stream, lines, offsets, numeric = io.BytesIO(content), [], [], 0
+    lines: list[str] = []
+    stream, offsets, numeric = io.BytesIO(content), [], 0
     while numeric < (HEAD_ROWS if stream.tell() < 2**20 else 10) and len(lines) < MOST_HEAD_LINES + skipped:
         offsets.append(stream.tell())
         if not (line := stream.readline(LONGEST_LINE)):

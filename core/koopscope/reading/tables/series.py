@@ -1,6 +1,7 @@
 """A table's columns as series: which are variables, and which tell trials apart."""
 
 import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -11,12 +12,14 @@ from koopscope.errors import DataError
 from koopscope.reading.account import Account, listed, name_and_unit
 from koopscope.reading.choices import NONE
 from koopscope.reading.codes import given_codes, without_codes
+from koopscope.reading.files import File
 from koopscope.reading.joining import BY_FILE, TRIAL_NAME
+from koopscope.reading.stamps import as_snapshot
 from koopscope.reading.tables import reshaping
 from koopscope.reading.tables.cells import kind_of, numbers
 from koopscope.reading.tables.outline import EXAMINED_COLUMNS
 from koopscope.reading.tables.table import Table
-from koopscope.reading.tables.timing import COUNTER_NAME, Timing, timing
+from koopscope.reading.tables.timing import COUNTER_NAME, WRAPPING, Timing, timing
 
 # Columns about the measurements are offered, but are not chosen unasked.
 ANCILLARY = re.compile(r"(?i)#.*|missing|n_?days|(.*[ _])?(flags?|qc|quality|status|unc|uncertainty|s(t)?dev|stderr)")
@@ -30,9 +33,10 @@ def series_of(table: Table, account: Account) -> list[xr.DataArray]:
     codes = given_codes(account) or []
     table = reshaping.one_row_per_time(table, account)
     kinds = {name: kind_of(column, codes) for name, column in table.frame.items()}
-    clock = timing(table, dict(list(kinds.items())[:EXAMINED_COLUMNS]), account)
+    is_snapshot = account.choices.orientation == "files"
+    clock = Timing([]) if is_snapshot else timing(table, dict(list(kinds.items())[:EXAMINED_COLUMNS]), account)
     kinds = {name: kind for name, kind in kinds.items() if name not in clock.columns}
-    trial, groups = _trials(table, kinds, clock, account)
+    trial, groups = (NONE, None) if is_snapshot else _trials(table, kinds, clock, account)
     kinds.pop(trial, None)
 
     numeric = [name for name, kind in kinds.items() if kind == "number"]
@@ -45,7 +49,7 @@ def series_of(table: Table, account: Account) -> list[xr.DataArray]:
         account.say("Left out", f"Columns of text, indices or nothing: {listed(unused)}.")
     if not names:
         raise DataError(f"{table.name} has no column of numbers to analyse. Check its separator and its time_column.")
-    likely = [name for name in names if not ANCILLARY.fullmatch(name)] or names
+    likely = [name for name in names if not (ANCILLARY.fullmatch(name) or WRAPPING.fullmatch(name))] or names
     if len(likely) <= WIDEST_TABLE:  # a column that is mostly empty would take the other columns' rows with it
         counts = {name: table.frame[name].iloc[:: len(table.frame) // 5000 + 1].count() for name in likely}
         likely = [name for name in likely if 2 * counts[name] > max(counts.values())] or likely
@@ -62,6 +66,10 @@ def series_of(table: Table, account: Account) -> list[xr.DataArray]:
     units = {table.units.get(name) or name_and_unit(name)[1] for name in chosen}
     attrs = {"units": units.pop()} if len(units) == 1 and "" not in units else {}
     series = xr.DataArray(values, coords, ("time", "variable"), chosen[0] if len(chosen) == 1 else "values", attrs)
+    if is_snapshot:
+        field = series.rename(time="row")
+        field = field.T if table.is_named else field.drop_vars("variable", errors="ignore").rename(variable="column")
+        return [as_snapshot(field, File(Path(table.name), 0), account)]
     _point_out_spike(values, chosen, table, account)
     return [series] if groups is None else [series[rows] for rows in groups]
 

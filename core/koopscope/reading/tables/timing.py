@@ -22,8 +22,10 @@ PARTS = {
     "minute": r"minutes?|min|mn",
     "second": r"seconds?|sec|ss",
 }
+WRAPPING = re.compile(r"(?i)month|day|hour|minute|second")  # alone, such a column starts again and again
 DAY_OF_YEAR = re.compile(r"(?i)doy|day[ _]?of[ _]?year|yday|jday")
 COUNTER_NAME = re.compile(r"(?i)index|idx|step|frame|sample|iter(ation)?|row|unnamed: 0")
+MONTH_NUMBERS = {name: number for number, name in enumerate(MONTHS, 1)}
 SAMPLE_ROWS = 5_000
 
 
@@ -102,12 +104,12 @@ def _is_time(table: Table, name: str) -> bool:
         gaps = np.diff(values)
         if re.fullmatch("(?i)time|date|timestamp|datetime", label) or len(gaps) < 2:
             return True
+        if WRAPPING.fullmatch(label) and gaps.min() < 0 < gaps.max():
+            return False
         moving = gaps[gaps != 0]
-        return (
-            max(np.mean(gaps > 0), np.mean(gaps < 0)) > 0.85
-            or _is_even(np.diff(np.sort(values)))
-            or (len(moving) > 2 and np.all(moving == moving[0]) and label != "t")
-        )
+        is_stepped = len(moving) > 2 and np.all(moving == moving[0]) and label != "t"
+        is_ordered = max(np.mean(gaps > 0), np.mean(gaps < 0)) > 0.85
+        return bool(is_ordered or is_stepped or _is_even(np.diff(np.sort(values))))
     if name != table.frame.columns[0] or table.frame.shape[1] == 1:
         return False
     values = _sample(table, name)
@@ -134,7 +136,8 @@ def is_year(table: Table, name: str) -> bool:
 
 def _parts(table: Table, kinds: dict[str, str]) -> dict[str, str]:
     """The columns of a date that is spread over several, by name or else by their place and values."""
-    names, found = list(kinds), {}
+    names = list(kinds)
+    found: dict[str, str] = {}
     for position, (part, pattern) in enumerate(PARTS.items()):
         named = [name for name in names if re.fullmatch(pattern, name, re.IGNORECASE) and name not in found.values()]
         unnamed = [name for name in names[position : position + 1] if name == f"column {position + 1}"]
@@ -191,6 +194,3 @@ def _assembled(table: Table, parts: dict[str, str]) -> np.ndarray:
     return np.where(
         known, days + np.rint(1000 * np.where(known, seconds, 0)).astype("m8[ms]"), np.datetime64("NaT", "ms")
     )
-
-
-MONTH_NUMBERS = {name: number for number, name in enumerate(MONTHS, 1)}
