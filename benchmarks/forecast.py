@@ -1,7 +1,8 @@
 """Sea-ice forecasts scored on every cell from every start, and their cost beside refitting PyDMD at each.
 
 `forecast.py table` prints the scores, `forecast.py cost` times PyDMD, and `forecast.py ocean` scores sea surface
-temperature in the same way. `forecast.py coverage` tries the 90% band on data that no forecast has seen.
+temperature in the same way. `forecast.py coverage` tries the 90% band on data that no forecast has seen, and
+`forecast.py lorenz` scores every method at one Lyapunov time.
 """
 
 import sys
@@ -9,6 +10,7 @@ import time
 import warnings
 
 import numpy as np
+from scipy.signal import lfilter
 
 import koopscope as ks
 
@@ -51,18 +53,30 @@ def ocean():
 def coverage():
     def inside(outlook):
         future, observed = outlook.dataset(), outlook.observed()
-        return future, (observed >= future["lower"]) & (observed <= future["upper"])
+        return future, observed, (observed >= future["lower"]) & (observed <= future["upper"])
 
-    data, shares = ks.records.arctic_sea_ice(), []
+    data, shares = ks.records.arctic_sea_ice(), {"forecast": [], "observed": [], "usually": []}
     for row in range(311, 444, 11):
-        future, held = inside(ks.forecasting.Outlook(data, 12, start=row))
-        margin = (future["mean"] > 0.15) & (future["mean"] < 0.85)
-        shares.append(held.where(margin).mean(["y", "x"]))
-    print("sea ice forecast at 15-85%, by lead:", np.mean(shares, axis=0).round(3))
-    data = ks.systems.Lorenz().sample(30_000)
-    shares = [inside(ks.forecasting.Outlook(data, 40, start=row))[1].mean() for row in range(4_000, 8_000, 100)]
-    print(f"Lorenz: {np.mean(shares):.3f}")
+        future, observed, held = inside(ks.forecasting.Outlook(data, 12, start=row, method="seasonal-local"))
+        usual = np.array([data.states[(row + lead) % 12 : row + 1 : 12].mean(axis=0) for lead in range(1, 13)])
+        for name, cover in zip(shares, (future["mean"], observed, data.layout.restore(usual, "lead")), strict=True):
+            shares[name].append(held.where((cover > 0.15) & (cover < 0.85)).mean(["y", "x"]))
+    for name, values in shares.items():
+        print(f"Sea ice, {name} at 15-85%: {np.mean(values):.3f}; by lead", np.mean(values, axis=0).round(2))
+
+    data = ks.systems.Lorenz().sample(12_000)
+    shares = [inside(ks.forecasting.Outlook(data, 60, start=row))[2].mean() for row in range(5_000, 9_000, 100)]
+    print(f"Lorenz, 40 starts: {np.mean(shares):.3f}")
+    noises = lfilter([1], [1, -0.8], np.random.default_rng(0).normal(size=(150, 410)))
+    shares = [inside(ks.forecasting.Outlook(ks.Snapshots.from_series(one), 10, start=399))[2].mean() for one in noises]
+    print(f"Red noise, 150 records: {np.mean(shares):.3f}")
+
+
+def lorenz():
+    data = ks.systems.Lorenz().sample(20_000)
+    for seen in (data, data.variable("x")):
+        print(ks.forecasting.backtest(seen, 22, 15_000, refits=1)["error"].sel(lead=22).to_pandas().round(3))
 
 
 if __name__ == "__main__":
-    {"table": table, "cost": cost, "ocean": ocean, "coverage": coverage}[sys.argv[1] if sys.argv[1:] else "table"]()
+    {each.__name__: each for each in (table, cost, ocean, coverage, lorenz)}[[*sys.argv, "table"][1]]()

@@ -60,22 +60,17 @@ def test_short_trajectories_get_a_reason():
 
 
 NOISE = np.random.default_rng(0).normal(size=(60, 3, 4, 5))
+BROUGHT = {  # by seed, which keeps them apart in the shared cache
+    9_000: pd.Series(NOISE[:20, 0, 0, 0], pd.date_range("2020", periods=20, freq="h"), name="<b>load</b>"),
+    9_001: NOISE.reshape(60, 6, 10),
+    9_002: NOISE.reshape(60, 6, 10) * 1j + 1,
+    9_003: NOISE,
+}
 
 
-@pytest.mark.parametrize(
-    ("seed", "values"),
-    enumerate(
-        [
-            pd.Series(NOISE[:20, 0, 0, 0], pd.date_range("2020", periods=20, freq="h"), name="<b>load</b>"),
-            NOISE.reshape(60, 6, 10),
-            NOISE.reshape(60, 6, 10) * 1j + 1,
-            NOISE,
-        ],
-        start=9_000,
-    ),
-)
-def test_any_series_or_field_is_drawn(monkeypatch, seed, values):
-    monkeypatch.setattr(analyses, "load", lambda source: ks.Snapshots.from_series(values))
+@pytest.mark.parametrize("seed", BROUGHT)
+def test_any_series_or_field_is_drawn(monkeypatch, seed):
+    monkeypatch.setattr(analyses, "load", lambda source: ks.Snapshots.from_series(BROUGHT[seed]))
     page = settled(page_of("lorenz", count=100, seed=seed), cell=3, third_map="probability")
     assert "is forecast to be" in page.headline.words
     assert np.isfinite(drawn(page.fan.figure, "fan band")["upper"]).all()

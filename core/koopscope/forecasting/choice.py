@@ -30,21 +30,28 @@ def best_baseline(scores: xr.DataArray, other_than: str) -> str:
     return str(scores.sel(forecaster=rivals).idxmin().item())
 
 
+def name_of(key: str) -> str:
+    """A method's title, as it stands inside a sentence."""
+    title = METHODS[key].title
+    if title.startswith(("DMD", "POD", "Koopman")):
+        return title
+    return "the " * title.endswith(("model", "forecast", "analog")) + title.lower()
+
+
 def summary(skill: xr.Dataset, key: str, is_forced: bool, steps: int) -> str:
-    scores, title = overall(skill["error"]), METHODS[key].title
+    scores, title = overall(skill["error"]), name_of(key)
     tests = f"{skill.sizes['start']:,} earlier starts"
     if is_forced:
-        words = f"{title} was asked for, and was tested from {tests}."
+        words = f"As asked, this uses {title}, tested from {tests}."
     elif key == "climatology":
-        words = f"Climatology was chosen, because no other method beat it clearly from {tests}."
+        words = f"This uses climatology, because no other method beat it clearly from {tests}."
     else:
-        words = f"{title} was chosen as the best of {skill.sizes['forecaster']} methods tested from {tests}."
+        words = f"This uses {title}, the best of {skill.sizes['forecaster']} methods tested from {tests}."
     rival = best_baseline(scores, key)
-    name = METHODS[rival].title
     words += (
         f" Its squared error was {scores.sel(forecaster=key).item():.3g} of climatology's, against"
         f" {scores.sel(forecaster=rival).item():.3g} for the best {'other ' * METHODS[key].is_baseline}baseline,"
-        f" {name if name[1].isupper() else name.lower()}."
+        f" {name_of(rival)}."
     )
     if (tested := int(skill["lead"][-1])) < steps:
         words += (

@@ -36,7 +36,7 @@ def as_known_at(data: Snapshots, rows: slice) -> np.ndarray:
     while len(cells) and row > 0:
         row -= 1
         states[row + 1 :, cells] = states[row, cells]
-        cells = cells[_on_a_line(data.states, np.array([rows.start + row]), cells)[0][0]]
+        cells = cells[interpolated(data, np.array([rows.start + row]))[0, cells]]
     return states
 
 

@@ -21,9 +21,15 @@ def extent_of(data: Snapshots, maps: np.ndarray) -> np.ndarray:
     return ((maps >= ICE_EDGE) @ data.layout.per_variable("cell_area") + hole) / 1e6
 
 
-def extent_std(rehearsal: Rehearsal, tried: np.ndarray, leads: np.ndarray) -> np.ndarray:
-    """From the extent's own past errors, on the sampled cells: errors in neighbouring cells do not cancel."""
-    areas = rehearsal.past.data.layout.per_variable("cell_area") / 1e6
-    sampled = areas[rehearsal.task.cells] * areas.sum() / areas[rehearsal.task.cells].sum()
-    errors = (tried >= ICE_EDGE) @ sampled - (rehearsal.outcomes(rehearsal.task) >= ICE_EDGE) @ sampled
-    return across_leads(rehearsal, sizes_by_lead(rehearsal, np.abs(errors)[..., None]), leads)[:, 0]
+def extent_forecast(rehearsal: Rehearsal, tried: np.ndarray, maps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The extent and its standard deviation at each lead, from the extent's own errors on the sampled cells.
+
+    Errors in neighbouring cells do not cancel, and a mean map blurs the edge outward, which biases its extent.
+    """
+    data, task, leads = rehearsal.past.data, rehearsal.task, np.arange(len(maps)) + 1
+    areas = data.layout.per_variable("cell_area") / 1e6
+    sampled = areas[task.cells] * areas.sum() / areas[task.cells].sum()
+    errors = (tried >= ICE_EDGE) @ sampled - (rehearsal.outcomes(task) >= ICE_EDGE) @ sampled
+    bias = errors.mean(axis=0, where=rehearsal.reached)
+    std = across_leads(rehearsal, sizes_by_lead(rehearsal, np.abs(errors - bias)[..., None]), leads)[:, 0]
+    return (extent_of(data, maps) - np.interp(leads, task.leads, bias)).clip(min=0), std

@@ -23,7 +23,8 @@ def dmd(task: Task) -> Prediction:
     rows = task.examples(1, delays)[-MOST_SERIES_PAIRS:]
     before, after, now = (windows(task.anomalies.__getitem__, at, delays) for at in (rows, rows + 1, task.starts))
     singular, axes = principal_axes(before)
-    heights = np.exp(singular / singular[0])  # `elbow` takes logarithms, and this one is of the values themselves
+    # `elbow` takes logarithms. A field's few snapshots end in a cliff of them, so its elbow is of the plain values.
+    heights = np.exp(singular / singular[0]) if task.past.is_field else singular
     rank = min(np.sum(~(heights < elbow(heights))) + BEYOND_ELBOW, max(len(rows) // 2, 1))
     singular, axes = singular[:rank], axes[:, :rank]
     images = (before @ axes / singular**2).T @ after

@@ -1,5 +1,6 @@
 """A forecast, with the backtest that chose its method and sized its spread."""
 
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,7 @@ import xarray as xr
 
 from koopscope import memory
 from koopscope.data import Snapshots
+from koopscope.errors import DataError
 from koopscope.forecasting import choice, ice
 from koopscope.forecasting.bounds import Bounds
 from koopscope.forecasting.coding import decode
@@ -19,7 +21,7 @@ from koopscope.forecasting.timing import Start, label, times_after
 from koopscope.progress import report
 
 FIELD_STARTS, FIELD_REFITS = 120, 4
-SERIES_STARTS, SERIES_REFITS = 1_000, 3
+SERIES_STARTS, SERIES_REFITS = 1_000, 2
 EVERY_LEAD_UP_TO, LATER_LEADS = 12, 12  # are tested
 
 
@@ -57,6 +59,8 @@ class Outlook:
     ) -> None:
         self.data, self.row = data, checked_start(data, start)
         forced = None if method is None else checked_method(method)
+        if tolerance is not None and not (isinstance(tolerance, Real) and tolerance > 0):
+            raise DataError(f"The tolerance must be a positive number, not {tolerance!r}.")
         past = Past(data, self.row, bounds=bounds)
         self.leads = checked_leads(past, steps)
         memory.require(lambda count: 96.0 * count * data.layout.grid.size, steps, "steps")
@@ -78,7 +82,7 @@ class Outlook:
         self.mean, self.std = decode(data, prediction.mean[0], calibrated_std(rehearsal, tried, task, prediction))
         is_plain = past.values.shape[1] == data.variables
         self._bounds = (past.low, past.high) if is_plain else (-np.inf, np.inf)
-        self._extent_std = ice.extent_std(rehearsal, tried.mean, self.leads) if past.is_ice else None
+        self._extent = ice.extent_forecast(rehearsal, tried.mean, self.mean) if past.is_ice else None
 
     def dataset(self, leads: Any = None) -> xr.Dataset:
         """On the data's own grid, at some `leads` or all. Sea ice adds `probability`, `extent` and `extent_std`."""
@@ -88,11 +92,11 @@ class Outlook:
         if not np.iscomplexobj(mean):
             parts |= dict(zip(("lower", "upper"), self._band(mean, std), strict=True))
         result = xr.Dataset({name: self.data.layout.restore(values, "lead") for name, values in parts.items()})
-        if self._extent_std is not None:
+        if self._extent is not None:
             chance = self.data.layout.restore(ice.probability_of_ice(mean, std), "lead")
             result["probability"] = chance.assign_attrs(long_name="Probability of at least 15% ice")
-            result["extent"] = ("lead", ice.extent_of(self.data, mean), {"units": "million km²"})
-            result["extent_std"] = ("lead", self._extent_std[leads - 1], {"units": "million km²"})
+            for name, values in zip(("extent", "extent_std"), self._extent, strict=True):
+                result[name] = ("lead", values[leads - 1], {"units": "million km²"})
         return result.assign_coords(lead=leads, time=("lead", times_after(self.data, self.row, leads))).assign_attrs(
             method=self.method, summary=self.summary, start=label(self.data, self.row)
         )
@@ -106,13 +110,14 @@ class Outlook:
         """One variable (None: sea-ice extent) as `observed`, `mean`, `lower` and `upper`, from lead −`history`."""
         first = self.data.breaks[np.searchsorted(self.data.breaks, self.row, "right") - 1]
         leads = np.arange(max(-history, first - self.row), len(self.leads) + 1)
-        if variable is None and self._extent_std is not None:
-            maps, mean = self._observed(leads, slice(None)), ice.extent_of(self.data, self.mean)
+        if variable is None and self._extent is not None:
+            maps, (mean, std) = self._observed(leads, slice(None)), self._extent
             observed = np.where(np.isnan(maps[:, 0]), np.nan, ice.extent_of(self.data, maps))
-            lower, upper = mean - BAND * self._extent_std, mean + BAND * self._extent_std
+            lower, upper = (mean - BAND * std).clip(min=0), mean + BAND * std
         else:
-            observed, mean = self._observed(leads, slice(variable, None))[:, 0].real, self.mean[:, variable].real
-            lower, upper = (end[:, variable] for end in self._band(self.mean.real, self.std))
+            column = variable or 0
+            observed, mean = self._observed(leads, slice(column, column + 1))[:, 0].real, self.mean[:, column].real
+            lower, upper = (end[:, column] for end in self._band(self.mean.real, self.std))
         before = np.full(len(leads) - len(mean), np.nan)
         columns = {"mean": mean, "lower": lower, "upper": upper}
         return xr.Dataset(

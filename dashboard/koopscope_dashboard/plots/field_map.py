@@ -42,10 +42,10 @@ def robust_limit(values: xr.DataArray) -> float:
 
 
 class FieldMap:
-    """`size` is the largest frame, in pixels. A `small` map has no names, axes or tools."""
+    """`size` is the largest frame, in pixels. A `small` map has no axes or tools, and is never `named`."""
 
-    def __init__(self, name: str, size: tuple[int, int], small: bool = False) -> None:
-        self._size, self._small = size, small
+    def __init__(self, name: str, size: tuple[int, int], small: bool = False, named: bool = True) -> None:
+        self._size, self._small, self._named = size, small, named and not small
         self.geography: Geography | None = None
         self.figure = plot = figure(
             name=name,
@@ -142,7 +142,7 @@ class FieldMap:
                 name: axis.astype(np.float32) for name, axis in getattr(geography, part)._asdict().items()
             }
         for part, source in self._names.items():
-            places = [] if self._small else getattr(geography, part)
+            places = getattr(geography, part) if self._named else []
             source.data = {name: [place[column] for place in places] for column, name in enumerate(("x", "y", "text"))}
         self.mark_cell(None)
 

@@ -67,12 +67,13 @@ def headline(findings: Findings, track: xr.Dataset, subject: str, units: str, le
 
     outcome = "" if np.isnan(observed) else f"; it turned out to be {number(observed)}"
     errors = findings.skill["error"].sel(lead=lead, method="nearest")
-    key = findings.outlook.method
-    rival = choice.best_baseline(errors, key)
+    key, unit = findings.outlook.method, f" {units}" * (units not in ("", "1", "fraction"))
+    scores = ", ".join(
+        f"{errors.sel(forecaster=name).item():.2g} for {choice.name_of(name)}"
+        for name in (key, choice.best_baseline(errors, key))
+    )
     return (
-        f"{findings.after(lead)} ahead, at {findings.when(lead)}, {subject} is forecast to be "
-        f"{number(mean)}{f' {units}' * bool(units)} (90% band: {number(lower)} to {number(upper)}){outcome}. "
-        f"In tests {findings.after(int(errors['lead']))} ahead, this method had "
-        f"{errors.sel(forecaster=key).item():.2g} of climatology's squared error, and the best "
-        f"{'other ' * METHODS[key].is_baseline}baseline {errors.sel(forecaster=rival).item():.2g}."
+        f"{findings.after(lead)} ahead ({findings.when(lead)}), {subject} is forecast to be {number(mean)}{unit}, "
+        f"with a 90% band from {number(lower)} to {number(upper)}{outcome}. Past error at about this lead, with "
+        f"climatology's as 1: {scores} (the best {'other ' * METHODS[key].is_baseline}baseline)."
     )

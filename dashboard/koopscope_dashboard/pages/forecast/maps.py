@@ -19,14 +19,14 @@ from koopscope_dashboard.plots.field_map import FieldMap, Scale
 from koopscope_dashboard.plots.forecast import IceEdges
 from koopscope_dashboard.plots.geography import Geography, geography_of
 
-TALL, WIDE = (315, 385), (430, 260)  # three in a row, or two
+TALL, WIDE = (305, 430), (430, 260)  # three in a row, or two
 WIDE_ASPECT = 1.3
 
 
 class Maps:
     def __init__(self, steering: Steering) -> None:
         self.options, self._third = steering.options, steering.third_map
-        self.maps = [FieldMap(f"{name} map", TALL) for name in ("forecast", "outcome", "third")]
+        self.maps = [FieldMap(f"{name} map", TALL, named=name == "third") for name in ("forecast", "outcome", "third")]
         self._edges = [IceEdges(chart, observed=style.PURPLE, forecast=style.ORANGE) for chart in self.maps[:2]]
         for chart in self.maps:
             chart.figure.on_event(events.Tap, lambda tap: self.pick(tap.x, tap.y))
@@ -94,6 +94,15 @@ def position_of(data: ks.Snapshots, cell: int) -> tuple[float, float]:
     grid = data.layout.grid
     up, across = (float(grid[name][at]) for name, at in zip(grid.dims, np.argwhere(grid.values)[cell], strict=True))
     return across, up
+
+
+def place_of(data: ks.Snapshots, cell: int) -> str:
+    """'latitude 75.1, longitude 48.3', or the like in the grid's own coordinates."""
+    grid = data.layout.grid
+    point = grid[tuple(np.argwhere(grid.values)[cell])]
+    if {"latitude", "longitude"} <= set(grid.coords):
+        return ", ".join(f"{name} {point[name].item():.1f}" for name in ("latitude", "longitude"))
+    return ", ".join(f"{name} {at:.4g}" for name, at in zip(grid.dims[::-1], position_of(data, cell), strict=True))
 
 
 def _scale(data: ks.Snapshots) -> Scale:

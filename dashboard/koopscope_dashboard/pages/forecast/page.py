@@ -17,7 +17,7 @@ from koopscope_dashboard.pages.forecast import choices
 from koopscope_dashboard.pages.forecast.choices import ForecastOptions
 from koopscope_dashboard.pages.forecast.density import Density
 from koopscope_dashboard.pages.forecast.findings import Findings, findings_of, headline
-from koopscope_dashboard.pages.forecast.maps import Maps, position_of
+from koopscope_dashboard.pages.forecast.maps import Maps, place_of
 from koopscope_dashboard.pages.forecast.scores import Scores, framed
 from koopscope_dashboard.pages.forecast.steering import Steering
 from koopscope_dashboard.plots.forecast import FanChart
@@ -41,8 +41,10 @@ class ForecastPage(Page):
         self._forecasting, self._drawing = self.new_job(), self.new_job()
         self.suggestion, self.steering, self.scores = Suggestion(store), Steering(options), Scores()
         self.fan, self.caption = FanChart("fan", 300), Text("caption")
-        self._extras = pn.Row(margin=(4, 0, 0, -14))
-        self._fan_view, self._charts = framed(self.fan.figure, self._extras, self.caption, basis=400), columns()
+        extras = pn.Row(self.steering.variable.widget, self.steering.partial.widget, margin=(4, 0, 0, -10))
+        self._fan_view = framed(self.fan.figure, extras, self.caption, basis=400)
+        self._charts = pn.Column(sizing_mode="stretch_width", margin=0)
+        self._arranged: list[pn.viewable.Viewable] = []
         parts = (self.headline, self.steering.view, self._charts, self.method)
         self._body = pn.Column(*parts, sizing_mode="stretch_width", margin=0)
         self.view = pn.Column(self.suggestion.view, self._body, sizing_mode="stretch_width", margin=0)
@@ -107,7 +109,9 @@ class ForecastPage(Page):
     def _adopt(self, findings: Findings) -> None:
         self.findings = findings
         self.steering.offer(findings.skill["forecaster"].values.tolist())
-        self.method.say(f"{findings.outlook.summary} Nothing after the start was used, for the band either.")
+        self.method.say(
+            f"{findings.outlook.summary} Nothing after the start went into the choice, the forecast or its band."
+        )
         self._redraw()
 
     def _redraw(self) -> None:
@@ -125,17 +129,14 @@ class ForecastPage(Page):
         yield from (self.maps if is_map else self.density).draw(findings, lead)
 
     def _arrange(self, data: ks.Snapshots) -> None:
-        steering, scores = self.steering, self.scores
+        charts = [self._fan_view, self.scores.error_view, *self.scores.accuracy_views * is_sea_ice(data)]
         if choices.is_map(data):
-            extras = [steering.third_map]
-            charts = [*self.maps.views, self._fan_view, scores.error_view, *scores.accuracy_views * is_sea_ice(data)]
+            charts[:0] = self.maps.views
         else:
-            extras, charts = (
-                [steering.variable, steering.partial],
-                [self._fan_view, self.density.view, scores.error_view],
-            )
-        if charts != self._charts.objects:
-            self._charts.objects, self._extras.objects = charts, [control.widget for control in extras]
+            charts.insert(1, self.density.view)
+        if charts != self._arranged:
+            # Figures that join a FlexBox already on screen would miss the theme.
+            self._arranged, self._charts.objects = charts, [columns(*charts)]
         self._charts.visible = True
 
     def _show(self, findings: Findings, track: xr.Dataset, column: int | None, lead: int) -> None:
@@ -144,7 +145,7 @@ class ForecastPage(Page):
             name, subject, units, hint = "extent", "the extent", "million km²", "Click a map for one cell."
         elif choices.is_map(data):
             name, subject = str(data.layout.grid.attrs.get("long_name", "value")), "the marked cell"
-            hint = "The cell at ({:g}, {:g}). Click a map for another".format(*position_of(data, column))
+            hint = f"The cell at {place_of(data, column)}. Click a map for another"
             hint += ", or its land for the extent." if is_sea_ice(data) else "."
         else:
             name = subject = data.layout.names[column]

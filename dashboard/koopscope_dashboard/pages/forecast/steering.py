@@ -12,7 +12,6 @@ from koopscope.forecasting import METHODS
 from koopscope.forecasting.timing import label
 from koopscope.results.summary import duration
 from koopscope_dashboard.controls import Control
-from koopscope_dashboard.options import OptionsForm
 from koopscope_dashboard.pages.forecast import choices
 from koopscope_dashboard.pages.forecast.choices import AUTOMATIC, ForecastOptions, Request
 
@@ -21,20 +20,25 @@ class Steering:
     def __init__(self, options: ForecastOptions) -> None:
         self.options = options
         self._data: ks.Snapshots | None = None
-        slider = partial(pmui.IntSlider, start=1, end=2, show_value=False, tooltips=False, margin=(2, 14))
-        select = partial(pmui.Select, margin=(6, 14))
-        self.start = self._control("start", slider, 250, self._move_start)
-        self.horizon, self.lead = self._control("horizon", slider, 170), self._control("lead", slider, 190)
-        self.method = self._control("method", select, 240)
-        self.variable, self.third_map = self._control("variable", select, 150), self._control("third_map", select, 190)
-        self.cut, self.partial = (OptionsForm(options, name).controls[name] for name in ("cut", "partial"))
-        controls = (self.start, self.horizon, self.lead, self.method, self.cut)
-        self.view = pn.FlexBox(*(control.widget for control in controls), align_items="center", margin=(4, 0, 0, -14))
-        self.view.sizing_mode, self.cut.widget.visible = "stretch_width", False
+        slider = partial(pmui.IntSlider, start=1, end=2, show_value=False, tooltips=False, margin=(2, 10))
+        select = partial(pmui.Select, margin=(6, 10))
+        self.start = self._control("start", slider, 190, self._move_start)
+        self.horizon, self.lead = self._control("horizon", slider, 160), self._control("lead", slider, 150)
+        self.method = self._control("method", select, 210)
+        self.variable, self.third_map = self._control("variable", select, 150), self._control("third_map", select, 170)
+        self.cut = self._control("cut", partial(pmui.FloatSlider, end=1, step=0.01, margin=(2, 10)), 190)
+        self.partial = self._control("partial", partial(pmui.Switch, margin=10), 180)
+        for control in (self.variable, self.third_map, self.cut, self.partial):
+            control.widget.visible = False
+        widgets = (
+            control.widget for control in (self.start, self.horizon, self.lead, self.method, self.cut, self.third_map)
+        )
+        self.view = pn.FlexBox(*widgets, align_items="center", sizing_mode="stretch_width", margin=(4, 0, 0, -10))
 
     def _control(self, name: str, kind: Callable[..., Any], width: int, on_change: Any = None) -> Control:
         parameter = self.options.param[name]
-        widget = kind(label=parameter.label, description=parameter.doc, size="small", width=width)
+        room = {"sizing_mode": "stretch_width", "max_width": 280, "styles": {"flex": f"1 1 {width}px"}}
+        widget = kind(label=parameter.label, description=parameter.doc, size="small", **room)
         return Control(widget, on_change or partial(setattr, self.options, name))
 
     def _move_start(self, row: int) -> None:
@@ -48,15 +52,18 @@ class Steering:
         def span(steps: int) -> str:
             return duration(steps * data.dt, data.time_unit)
 
-        where = label(data, request.row) + " (the end)" * (request.row == last)
+        where = label(data, request.row)
         self.start.show(request.row, start=min(choices.earliest_row(data), last - 1), end=last, label=f"Start: {where}")
         longest = max(choices.longest_horizon(data, request.row), 2)
         self.horizon.show(request.horizon, end=longest, label=f"Horizon: {span(request.horizon)}")
         self.lead.show(lead, end=max(request.horizon, 2), label=f"Lead: {span(lead)}")
-        if not choices.is_map(data):
-            names = data.layout.names[: choices.MOST_NAMES]
-            self.variable.show(names[choices.column_of(options, data)], options=names, visible=len(names) > 1)
-            self.partial.widget.visible = len(names) > 1 and not data.layout.is_gridded
+        self.cut.show(options.cut)
+        self.third_map.widget.visible = is_map = choices.is_map(data)
+        names = [""] if is_map else data.layout.names[: choices.MOST_NAMES]
+        self.variable.show(
+            options.variable if options.variable in names else names[0], options=names, visible=len(names) > 1
+        )
+        self.partial.show(options.partial, visible=len(names) > 1 and not data.layout.is_gridded)
 
     def offer(self, methods: list[str]) -> None:
         """Only the methods that suit the data."""
