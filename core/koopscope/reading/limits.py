@@ -24,9 +24,8 @@ def allowance(file_size: int) -> int:
 def require_unpacked(size: float, name: str, file_size: int) -> None:
     if size > allowance(file_size):
         raise DataError(
-            f"{name} holds {file_size / 2**20:,.2f} MiB but would unpack to {size / 2**20:,.0f} MiB or more, and the "
-            f"limit for a file of its size is {allowance(file_size) / 2**20:,.0f} MiB. If it is sound, save it without "
-            "compression or choose a part of it."
+            f"{name} has {file_size:,} bytes but would unpack to {size / 2**20:,.0f} MiB or more, and a file of that "
+            f"size may unpack to {allowance(file_size) / 2**20:,.0f} MiB. If it is sound, save it without compression."
         )
 
 

@@ -81,7 +81,12 @@ class Geography:
         names = [at(parallel, 105, f"{parallel}°{'N' if is_north else 'S'}") for parallel in PARALLELS[1:3]]
         names += [at(north, east, text) for (north, east), text in NAMED_MERIDIANS.items() if is_north]
         joined = (np.concatenate([np.r_[part, np.nan] for part in parts]) for parts in zip(*lines, strict=True))
-        return Path(*joined), names
+        return Path(*joined), [name for name in names if self._has_room(*name[:2])]
+
+    def _has_room(self, x: float, y: float) -> bool:
+        """Whether a name there is clear of the frame."""
+        left, right, bottom, top = self.extent
+        return 0.04 < (x - left) / (right - left) < 0.96 and 0.04 < (y - bottom) / (top - bottom) < 0.96
 
     def _sea_names(self) -> list[tuple[float, float, str]]:
         """Each name stands where its sea is widest."""
@@ -90,7 +95,7 @@ class Geography:
             if np.sum(seas == number) >= SMALLEST_NAMED_SEA * self.grid.values.sum():
                 room = ndimage.distance_transform_edt(np.pad(seas == number, 1))[1:-1, 1:-1]
                 row, column = np.unravel_index(room.argmax(), room.shape)
-                if all(0.04 < index / size < 0.96 for index, size in zip((row, column), room.shape, strict=True)):
+                if self._has_room(self.x[column], self.y[row]):
                     names.append((self.x[column], self.y[row], short_sea_name(name).replace(" ", "\n")))
         return names
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import xarray as xr
 
 from koopscope.errors import DataError
+from koopscope.progress import checkpoint
 from koopscope.reading.account import Account
 from koopscope.reading.files import File
 from koopscope.reading.formats import excel, geotiff, matlab, netcdf, nsidc, numpy_files, parquet, text, zarr
@@ -46,6 +47,7 @@ def read_file(file: File, account: Account) -> list[xr.DataArray]:
     except PermissionError as error:
         raise DataError(f"{file.name} may not be read. Check its permissions.") from error
     except Exception as error:  # damage surfaces as almost any type, in words that may name folders
+        checkpoint()  # unless it was a cancellation, which this raises again
         raise DataError(f"{file.name} is damaged or cut short, and cannot be read. Save or copy it again.") from error
 
 

@@ -1,5 +1,6 @@
 """GeoTIFF maps, one a file, dated by their names; and stacks of maps in one file."""
 
+import logging
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,8 @@ from koopscope.records import index_files
 POLAR_GRIDS = (3411, 3412, 3413, 3976)  # NSIDC's, by EPSG code
 USER_DEFINED = 32767
 PIXEL_IS_POINT = 2
+
+logging.getLogger("tifffile").addHandler(logging.NullHandler())  # damage is reported once, as a DataError
 
 
 def recognises(head: bytes, members: list[str]) -> bool:
