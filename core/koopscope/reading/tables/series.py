@@ -48,7 +48,9 @@ def series_of(table: Table, account: Account) -> list[xr.DataArray]:
     if unused := unused + [name for name in counters if name not in names]:
         account.say("Left out", f"Columns of text, indices or nothing: {listed(unused)}.")
     if not names:
-        raise DataError(f"{table.name} has no column of numbers to analyse. Check its separator and its time_column.")
+        examples = [str(table.frame[name].dropna().iloc[0])[:30] for name, kind in kinds.items() if kind == "text"][:1]
+        cause = f"Cells such as {examples[0]!r} are text: keep units in the header, and check" if examples else "Check"
+        raise DataError(f"{table.name} has no column of numbers to analyse. {cause} its separator and time_column.")
     likely = [name for name in names if not (ANCILLARY.fullmatch(name) or WRAPPING.fullmatch(name))] or names
     if len(likely) <= WIDEST_TABLE:  # a column that is mostly empty would take the other columns' rows with it
         counts = {name: table.frame[name].iloc[:: len(table.frame) // 5000 + 1].count() for name in likely}
