@@ -42,7 +42,8 @@ def likely_separator(lines: list[str]) -> str:
         rows = [split(line, separator)[:EXAMINED_COLUMNS] for line in sample]
         width, count = Counter(map(len, rows)).most_common(1)[0]
         cells = [cell for row in rows if len(row) == width for cell in row]
-        if width < 2 or 3 * count < len(rows) or not any(map(is_value, cells)):
+        is_headed = len(split(lines[0], separator)) == width and not re.search(r"\d", lines[0])
+        if width < 2 or 3 * count < len(rows) or not (is_headed or any(map(is_value, cells))):
             continue
         if is_spaced and 3 * sum(not is_value(cell) and not is_blank(cell) and " " in cell for cell in cells) > count:
             continue

@@ -34,11 +34,11 @@ def parse(content: bytes, name: str, account: Account, separator: str | None = N
     rows = [[] if is_comment(line) else split(line, separator) for line in lines]
     header = account.ask("header_row")
     if (shape := Shape.of(rows[header or 0 :])) is None or not shape.valued:
-        raise DataError(f"{name} has no rows of numbers. Check that it is the right file, and its separator.")
+        raise _no_numbers(name)
     require_narrow(shape.width, name)
     start = (header or 0) + outline.first_data_row(rows[header or 0 :], shape)
     if start == len(rows):
-        raise DataError(f"{name} has no rows of numbers. Check that it is the right file, and its separator.")
+        raise _no_numbers(name)
     labels, units = _header(lines, rows, start, shape, separator, account)
     width = max(shape.width, len(labels), *map(len, rows[start:] if is_sheet else [[]]))
 
@@ -167,6 +167,10 @@ def _frame(
             raise _misshapen(name, line, "fewer", width)
     account.tally("Left out", "Empty rows", len(empty))
     return frame.drop(np.array(empty, int))
+
+
+def _no_numbers(name: str) -> DataError:
+    return DataError(f"{name} has no rows of numbers. Check its separator, and keep units in the header only.")
 
 
 def _misshapen(name: str, line: object, comparison: str, width: int) -> DataError:
