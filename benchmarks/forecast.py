@@ -57,7 +57,8 @@ def coverage():
 
     data, shares = ks.records.arctic_sea_ice(), {"forecast": [], "observed": [], "usually": []}
     for row in range(311, 444, 11):
-        future, observed, held = inside(ks.forecasting.Outlook(data, 12, start=row, method="seasonal-local"))
+        future, observed, held = inside(ks.forecasting.Outlook(data, 12, start=row))
+        print(future.attrs["start"], future.attrs["method"])
         usual = np.array([data.states[(row + lead) % 12 : row + 1 : 12].mean(axis=0) for lead in range(1, 13)])
         for name, cover in zip(shares, (future["mean"], observed, data.layout.restore(usual, "lead")), strict=True):
             shares[name].append(held.where((cover > 0.15) & (cover < 0.85)).mean(["y", "x"]))

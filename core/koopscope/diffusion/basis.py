@@ -8,7 +8,7 @@ sampling measure. They follow exactly from the landmarks' own small matrix, and 
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 from koopscope import memory
 from koopscope.dictionaries.base import as_real
@@ -16,9 +16,10 @@ from koopscope.diffusion.kernel import Kernel
 from koopscope.diffusion.neighbours import landmarks_of
 from koopscope.errors import DataError
 from koopscope.lazy import lazy
+from koopscope.parallel import parallel_map, worker_count
 from koopscope.progress import checkpoint
 
-MOST_LANDMARKS = 4_000
+USUAL_LANDMARKS, MOST_LANDMARKS = 1_000, 4_000
 LANDMARKS_PER_FUNCTION = 3
 SMALLEST_EIGENVALUE = 1e-7
 
@@ -65,7 +66,7 @@ def fit(
     """
     points = _checked(points)
     if landmarks is None:
-        landmarks = int(np.clip(LANDMARKS_PER_FUNCTION * size, 1_000, MOST_LANDMARKS))
+        landmarks = int(np.clip(LANDMARKS_PER_FUNCTION * size, USUAL_LANDMARKS, MOST_LANDMARKS))
     if not 1 <= size <= landmarks <= MOST_LANDMARKS or (neighbours is not None and neighbours < 2):
         raise DataError(f"Choose 1 ≤ size ≤ landmarks ≤ {MOST_LANDMARKS:,}, and at least 2 neighbours.")
     memory.require(lambda count: 8.0 * count * (size + 5 * (neighbours or 64)), len(points), "points")
@@ -78,13 +79,25 @@ def fit(
     weights = kernel(points)
     roots = np.sqrt(weights.sum(axis=0).clip(min=1e-300))
     # The constant is taken out by hand: in a cloud of several pieces the eigenvalue 1 is not simple.
-    small = (weights.T @ weights).toarray() / roots / roots[:, None] - np.outer(roots, roots) / len(points)
+    small = _gram(weights) / roots / roots[:, None] - np.outer(roots, roots) / len(points)
     checkpoint()
-    values, vectors = np.linalg.eigh(small)
+    values, vectors = _leading_eigenpairs(small, size)
     kept = np.flatnonzero(values > SMALLEST_EIGENVALUE)[::-1][: size - 1]
     scaled = vectors[:, kept] * np.sqrt(len(points) / values[kept]) / np.where(roots > 1e-100, roots, np.inf)[:, None]
     coefficients = np.ascontiguousarray(np.c_[np.ones(len(centres)), scaled])
     return DiffusionBasis(np.r_[1, values[kept].clip(max=1)], kernel, weights, coefficients)
+
+
+def _gram(weights: sparse.csr_array) -> np.ndarray:
+    shares = [weights[worker :: worker_count()] for worker in range(worker_count())]
+    return sum(parallel_map(lambda share: share.T @ share, shares)).toarray()  # type: ignore[union-attr]
+
+
+def _leading_eigenpairs(matrix: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
+    """At least `count`, in rising order. SciPy can stop early, but holds the GIL, so it gets only quick cases."""
+    if 5 * count <= len(matrix) <= USUAL_LANDMARKS:
+        return linalg.eigh(matrix, subset_by_index=(len(matrix) - count, len(matrix) - 1), check_finite=False)
+    return np.linalg.eigh(matrix)
 
 
 def _checked(points: np.ndarray) -> np.ndarray:

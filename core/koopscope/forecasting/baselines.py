@@ -43,7 +43,7 @@ def damped_persistence(task: Task) -> Prediction:
             members = phase_members(past.phases[rows], past.period)[past.phases[task.starts]]
             product, square = (members @ np.vecdot(now, other)[:, None] for other in (later, now))
         else:
-            product, square = (np.vecdot(now, other, axis=0)[None] for other in (later, now))
+            product, square = (np.einsum("rv,rv->v", now, other)[None] for other in (later, now))
         coefficients.append((product / square.clip(min=1e-30)).clip(-1, 1).astype(fitted.dtype))
     today = task.values[task.starts, None] - task.lines.at(past.ticks[task.starts, None])
     return Prediction(task.lines.at(task.target_ticks) + np.stack(coefficients, axis=1) * today)

@@ -35,7 +35,7 @@ def kernel_analog(task: Task) -> Prediction:
         at_landmarks = basis.coefficients @ _truncated(basis, futures)
         residuals = futures - basis.weights @ at_landmarks
         guesses = np.vstack([from_late @ residuals[half:], from_early @ residuals[:half]])
-        trust = (np.vecdot(guesses, residuals, axis=0) / (guesses**2).sum(axis=0).clip(min=1e-300)).clip(0, 1)
+        trust = ((guesses * residuals).sum(axis=0) / (guesses**2).sum(axis=0).clip(min=1e-300)).clip(0, 1)
         means.append(at_starts @ at_landmarks + trust * (fine @ residuals))
         variances.append(at_starts @ basis.landmark_means((residuals - trust * guesses) ** 2))
     mean, variance = (np.hstack(parts).reshape(len(task.starts), len(task.leads), -1) for parts in (means, variances))

@@ -8,7 +8,7 @@ from koopscope.forecasting import baselines
 from koopscope.forecasting.density import diffusion_forecast
 from koopscope.forecasting.kernel_analog import kernel_analog
 from koopscope.forecasting.modes import dmd, koopman_modes
-from koopscope.forecasting.seasonal import seasonal_local
+from koopscope.forecasting.seasonal import seasonal_global, seasonal_local
 from koopscope.forecasting.task import Prediction, Task
 
 
@@ -41,6 +41,7 @@ METHODS = {
     "seasonal-local": Method("Seasonal local model", seasonal_local, keeps_up=True),
     "kernel-analog": Method("Kernel analog forecast", kernel_analog),
     "diffusion": Method("Diffusion forecast", diffusion_forecast),
+    "seasonal-global": Method("Seasonal and global model", seasonal_global),
 }
 
 

@@ -29,10 +29,12 @@ def dmd(task: Task) -> Prediction:
     singular, axes = singular[:rank], axes[:, :rank]
     images = (before @ axes / singular**2).T @ after
     matrix, limit = images @ axes, LARGEST_GROWTH * singular[0]
-    states = [now @ axes]
-    while len(states) < task.leads[-1]:
-        states.append((states[-1] @ matrix).clip(-limit, limit))
-    return Prediction(task.restore(np.stack([states[lead - 1] for lead in task.leads], axis=1) @ images[:, :width]))
+    state, forecasts = now @ axes, []
+    for lead in range(1, task.leads[-1] + 1):
+        if lead in task.leads:
+            forecasts.append(state @ images[:, :width])
+        state = (state @ matrix).clip(-limit, limit)
+    return Prediction(task.restore(np.stack(forecasts, axis=1)))
 
 
 def koopman_modes(task: Task) -> Prediction:
@@ -50,7 +52,7 @@ def koopman_modes(task: Task) -> Prediction:
         return KERNELS["lorentzian"](squares, inner)
 
     variances, directions = np.linalg.eigh(kernel(before, before))
-    kept = variances > 1e-10 * variances[-1]
+    kept = variances > 1e-5 * variances[-1]
     whitening = directions[:, kept] / np.sqrt(variances[kept])
     eigenvalues, right = np.linalg.eig(whitening.T @ kernel(after, before) @ whitening)
     left = np.linalg.inv(right)

@@ -25,23 +25,15 @@ SERIES_STARTS, SERIES_REFITS = 1_000, 2
 EVERY_LEAD_UP_TO, LATER_LEADS = 12, 12  # are tested
 
 
-def forecast(
-    data: Snapshots,
-    steps: int,
-    *,
-    start: Start = None,
-    method: str | None = None,
-    bounds: Bounds = None,
-    tolerance: float | None = None,
-) -> xr.Dataset:
+def forecast(data: Snapshots, steps: int, **choices: Any) -> xr.Dataset:
     """The `mean` and `std` of the next `steps` snapshots, and the `lower` and `upper` ends of their 90% band.
 
-    The method is the one that does best in a backtest on the data, unless `method` names one of `METHODS`;
+    The method is the one that does best in a backtest on the data, unless the keyword `method` names one of `METHODS`;
     `attrs["summary"]` says which, and how it scored. `start` is the last row or date seen, by default the
     record's end, and nothing after it is used. `bounds` is (lowest, highest), where the data does not show them.
     `tolerance` is the largest residual that "koopman-modes" keeps, in place of the elbow.
     """
-    return Outlook(data, steps, start=start, method=method, bounds=bounds, tolerance=tolerance).dataset()
+    return Outlook(data, steps, **choices).dataset()
 
 
 class Outlook:
@@ -136,5 +128,5 @@ class Outlook:
 
 def _tested_leads(steps: int) -> np.ndarray:
     later = np.linspace(min(EVERY_LEAD_UP_TO, steps), steps, LATER_LEADS + 1)
-    spaced = np.geomspace(1, steps, LATER_LEADS) if steps > 4 * EVERY_LEAD_UP_TO else []
+    spaced = np.geomspace(1, steps, LATER_LEADS) if steps > 4 * EVERY_LEAD_UP_TO else later
     return np.unique(np.r_[1 : min(steps, EVERY_LEAD_UP_TO) + 1, later, spaced].round().astype(int))

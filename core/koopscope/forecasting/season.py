@@ -6,7 +6,7 @@ from scipy import sparse
 from koopscope.data import Snapshots
 from koopscope.data.clock import SECONDS
 
-FEWEST_CYCLES = 4
+FEWEST_CYCLES, LONGEST_CYCLE = 4, 400
 LONGEST_SOUGHT = 60  # steps, in a field whose calendar suggests nothing
 LONGEST_WHOLE, SMOOTH_HARMONICS = 24, 4  # a longer cycle's phases are too many to estimate one by one
 CYCLES = {"month": [12], "year": [1]} | {
@@ -38,7 +38,7 @@ def _strongest(values: np.ndarray, ticks: np.ndarray, periods: list[int], least_
     """The shortest period whose phase means explain nearly as much as any, and thrice what chance would."""
     shares, total = {}, max((values**2).sum(), 1e-300)
     for period in periods:
-        if 2 <= period <= len(values) / FEWEST_CYCLES:
+        if 2 <= period <= min(len(values) / FEWEST_CYCLES, LONGEST_CYCLE):
             members = phase_members(ticks % period, period)
             share = (((members @ values) ** 2).sum(axis=1) / members.sum(axis=1).clip(min=1)).sum() / total
             chance = (1 - share) * (period - 1) / (len(values) - period)

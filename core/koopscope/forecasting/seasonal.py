@@ -5,10 +5,13 @@ departure from its trend on the products of `LocalDictionary`'s gates and signal
 and old cycles fade. Each example's share of the normal equations is computed once, and serves every later start.
 """
 
+import threading
+
 import numpy as np
 from scipy import sparse
 
 from koopscope.errors import DataError
+from koopscope.forecasting.baselines import pod_regression
 from koopscope.forecasting.history import History, history_of
 from koopscope.forecasting.local_dictionary import NEAR_LEADS, LocalDictionary
 from koopscope.forecasting.past import Past
@@ -21,6 +24,7 @@ SETTLING_CYCLES = 4  # anomalies mean little before this
 MEMORY = 0.8  # an example's weight, for each cycle of its age
 # For near leads and for far: the weights of other phases, by their distance in twelfths of a cycle, and the ridge.
 NEAR, FAR = ((1, 0.6, 0.3, 0), 0.01), ((1, 0.9, 0.7, 0.5, 0.3, 0.2, 0.1), 0.05)
+GLOBAL_SHARE = 0.4  # at long leads
 FAR_CELLS = 1_000  # enough for the smaller dictionary of the far leads
 CELLS_AT_ONCE, ROWS_AT_ONCE = 512, 6
 
@@ -31,9 +35,16 @@ def seasonal_local(task: Task) -> Prediction:
         raise DataError("It is for real fields on a grid.")
     if past.period == 1 or past.ages[-1] + 1 < len(past.values) or task.known < (SETTLING_CYCLES + 1) * past.period:
         raise DataError(f"It needs a seasonal cycle, seen {SETTLING_CYCLES + 1} times over without a break.")
-    if _Model not in past.memo:
-        past.memo[_Model] = _Model(past)
-    return Prediction(past.memo[_Model].predict(task))
+    with past.memo.setdefault("seasonal lock", threading.Lock()):  # so that no example is worked out twice
+        if _Model not in past.memo:
+            past.memo[_Model] = _Model(past)
+        return Prediction(past.memo[_Model].predict(task))
+
+
+def seasonal_global(task: Task) -> Prediction:
+    """The same, blended with POD regression, for fields whose distant parts are linked, as the oceans' are."""
+    local, share = seasonal_local(task).mean, (GLOBAL_SHARE * task.leads / (task.leads + 1))[:, None]
+    return Prediction(local + share.astype(local.dtype) * (pod_regression(task).mean - local))
 
 
 class _Model:

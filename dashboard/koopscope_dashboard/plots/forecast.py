@@ -1,5 +1,7 @@
 """A fan chart, a moving density and the ice edge. They follow a slider, so they are updated in place."""
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
 from bokeh import models
@@ -19,15 +21,23 @@ LEGEND = {"label_text_font_size": "12px", "border_line_color": None, "background
 
 
 def chart(name: str, height: int, **options: object) -> figure:
-    return figure(name=name, height=height, sizing_mode="stretch_width", tools="", toolbar_location=None, **options)
+    """Its ranges are set with `span`: automatic ones remember old data when a figure moves on the page."""
+    fixed = {"x_range": (0, 1), "y_range": (0, 1), "tools": "", "toolbar_location": None}
+    return figure(name=name, height=height, sizing_mode="stretch_width", **fixed, **options)
+
+
+def span(axis: models.Range1d, values: Any, margin: float = 0) -> None:
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    room = margin * (high - low) if high > low else abs(high) / 10 or 1
+    axis.update(start=low - room, end=high + room)
 
 
 class FanChart:
     def __init__(self, name: str, height: int) -> None:
-        self.figure = plot = chart(name, height, x_range=models.DataRange1d(range_padding=0))
+        self.figure = plot = chart(name, height)
         columns = ("time", "observed", "mean", "lower", "upper")
         self._track, self._band = (style.empty_source(f"{name} {part}", *columns) for part in ("track", "band"))
-        band = plot.varea("time", "lower", "upper", source=self._band, color=style.BLUE, alpha=0.25)
+        band = plot.varea("time", "lower", "upper", source=self._band, color=style.BLUE, alpha=0.32)
         self._data = plot.line("time", "observed", source=self._track, line_width=1.3)
         mean = plot.line("time", "mean", source=self._band, color=style.BLUE, line_width=2.2)
         self._start = models.Span(dimension="height", line_color=style.GREY, line_dash="dashed")
@@ -52,6 +62,8 @@ class FanChart:
             name: np.where(leads == 0, columns["time" if name == "time" else "observed"], part)[leads >= 0]
             for name, part in columns.items()
         }
+        span(self.figure.x_range, times)
+        span(self.figure.y_range, track.to_dataarray(), 0.05)
         self._start.location, self._lead.location = times[leads == 0][0], times[leads == lead][0]
         self.figure.xaxis.axis_label, self.figure.yaxis.axis_label = axis, label
 
@@ -60,7 +72,7 @@ class DensityChart:
     """A density on earlier snapshots, seen in a plane, over the cloud of all of them."""
 
     def __init__(self, name: str, height: int) -> None:
-        self.figure = plot = chart(name, height, title="", x_range=(0, 1), y_range=(0, 1))
+        self.figure = plot = chart(name, height, title="")
         plot.grid.visible = False
         self._cloud, self._path, self._truth = (
             style.empty_source(f"{name} {part}", "x", "y") for part in ("cloud", "path", "truth")
@@ -76,16 +88,16 @@ class DensityChart:
         plot.add_layout(bar, "right")
 
     def place(self, points: np.ndarray, names: tuple[str, str]) -> None:
-        margin = 0.06 * np.ptp(points, axis=0) + 1e-300
-        self._points, self._box = points, np.c_[points.min(axis=0) - margin, points.max(axis=0) + margin]
-        for axis, (start, end) in zip((self.figure.x_range, self.figure.y_range), self._box, strict=True):
-            axis.update(start=start, end=end)
+        axes = self.figure.x_range, self.figure.y_range
+        for axis, values in zip(axes, points.T, strict=True):
+            span(axis, values, 0.06)
+        self._points, self._box = points, [(axis.start, axis.end) for axis in axes]
         self.figure.xaxis.axis_label, self.figure.yaxis.axis_label = names
         self._cloud.data = _columns(points[:: len(points) // CLOUD_POINTS + 1])
 
     def show(self, density: np.ndarray, path: np.ndarray, has_arrived: bool, title: str) -> None:
         """`path` is what the data did; unless it `has_arrived` at this lead, its end is not marked."""
-        mass = np.histogram2d(*self._points.T, PIXELS, self._box, weights=density)[0].T
+        mass = np.histogram2d(self._points[:, 0], self._points[:, 1], PIXELS, self._box, weights=density)[0].T
         image = ndimage.gaussian_filter(mass, BLUR)
         (left, right), (bottom, top) = self._box
         frame = {"x": [left], "y": [bottom], "dw": [right - left], "dh": [top - bottom]}

@@ -8,9 +8,11 @@ import numpy as np
 import param
 
 import koopscope as ks
+from koopscope.dictionaries.automatic import main_period
 from koopscope.forecasting import METHODS
 from koopscope.forecasting.past import FEWEST_ROWS, most_steps
 from koopscope.forecasting.timing import row_of
+from koopscope_dashboard import cache
 from koopscope_dashboard.options import Options
 
 AUTOMATIC = "automatic"
@@ -80,7 +82,8 @@ def start_text(data: ks.Snapshots, row: int) -> str:
 def request_of(options: ForecastOptions, data: ks.Snapshots) -> Request:
     """By default the forecast ends with the record, so that it can be seen to be right or wrong."""
     last = len(data.states) - 1
-    usual = 12 if is_map(data) or data.time_unit == "month" else 80
+    is_slow = is_map(data) or data.time_unit == "month"
+    usual = 12 if is_slow else min(max(3 * cache.shared(main_period, data) // 2, 80), LONGEST_HORIZON)
     horizon = options.horizon or min(usual, last // 8 + 1)
     row = last - min(horizon, longest_horizon(data, last))
     if text := options.start.strip():

@@ -39,9 +39,9 @@ class Density:
             self.chart.place(
                 plane(densities["row"].values), (names[0], names[-1] + f", {findings.after(lag)} earlier" * (lag > 0))
             )
-            seen = f"{request.alone} alone" if request.alone else "the data"
+            seen = f" from {request.alone} alone" * bool(request.alone)
             delays = f", through {densities.attrs['delays']} delays" * (densities.attrs["delays"] > 1)
-            self.note.say(f"A diffusion forecast from {seen}{delays}. Grey: earlier states. Red: what the data did.")
+            self.note.say(f"A diffusion forecast{seen}{delays}. Grey: earlier states. Red: the outcome.")
         rows = np.arange(request.row, min(request.row + lead + 1, len(data.states)))
         title = f"Where the state may be {findings.after(lead)} ahead"
         self.chart.show(densities["density"].values[lead], plane(rows), len(rows) > lead, title)

@@ -1,6 +1,6 @@
 """The forecasts behind the page, shared by all visitors, and the sentences that describe them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -20,7 +20,7 @@ class Findings(NamedTuple):
     request: Request
     outlook: Outlook
     skill: xr.Dataset  # of every method that suits the data
-    forced: dict[str, object]  # keywords of ks.forecast
+    forced: dict[str, Any]  # keywords of ks.forecast
 
     def after(self, lead: int) -> str:
         return duration(lead * self.data.dt, self.data.time_unit)
@@ -60,7 +60,7 @@ def headline(findings: Findings, track: xr.Dataset, subject: str, units: str, le
     mean, lower, upper, observed = (
         track[name].sel(lead=lead).item() for name in ("mean", "lower", "upper", "observed")
     )
-    digits = int(np.clip(1 - np.floor(np.log10(max(upper - lower, 1e-4 * abs(mean), 1e-12))), 0, 12))
+    digits = int(np.clip(1 - np.floor(np.log10(max((upper - lower) / 2, 1e-4 * abs(mean), 1e-12))), 0, 12))
 
     def number(value: float) -> str:
         return f"{value:z,.{digits}f}".replace("-", "−")
@@ -68,12 +68,9 @@ def headline(findings: Findings, track: xr.Dataset, subject: str, units: str, le
     outcome = "" if np.isnan(observed) else f"; it turned out to be {number(observed)}"
     errors = findings.skill["error"].sel(lead=lead, method="nearest")
     key, unit = findings.outlook.method, f" {units}" * (units not in ("", "1", "fraction"))
-    scores = ", ".join(
-        f"{errors.sel(forecaster=name).item():.2g} for {choice.name_of(name)}"
-        for name in (key, choice.best_baseline(errors, key))
-    )
+    own, rival = (errors.sel(forecaster=name).item() for name in (key, choice.best_baseline(errors, key)))
     return (
-        f"{findings.after(lead)} ahead ({findings.when(lead)}), {subject} is forecast to be {number(mean)}{unit}, "
-        f"with a 90% band from {number(lower)} to {number(upper)}{outcome}. Past error at about this lead, with "
-        f"climatology's as 1: {scores} (the best {'other ' * METHODS[key].is_baseline}baseline)."
+        f"{findings.after(lead)} ahead ({findings.when(lead)}), {subject} is forecast to be {number(mean)}{unit} "
+        f"(90% band: {number(lower)} to {number(upper)}){outcome}. In tests, {choice.name_of(key)} had {own:.2g} of "
+        f"climatology's error, and the best {'other ' * METHODS[key].is_baseline}baseline {rival:.2g}."
     )

@@ -40,7 +40,7 @@ class ForecastPage(Page):
         self.findings: Findings | None = None
         self._forecasting, self._drawing = self.new_job(), self.new_job()
         self.suggestion, self.steering, self.scores = Suggestion(store), Steering(options), Scores()
-        self.fan, self.caption = FanChart("fan", 300), Text("caption")
+        self.fan, self.caption = FanChart("fan", 330), Text("caption")
         extras = pn.Row(self.steering.variable.widget, self.steering.partial.widget, margin=(4, 0, 0, -10))
         self._fan_view = framed(self.fan.figure, extras, self.caption, basis=400)
         self._charts = pn.Column(sizing_mode="stretch_width", margin=0)
@@ -49,9 +49,9 @@ class ForecastPage(Page):
         self._body = pn.Column(*parts, sizing_mode="stretch_width", margin=0)
         self.view = pn.Column(self.suggestion.view, self._body, sizing_mode="stretch_width", margin=0)
         self.set_theme(store.dark)
-        options.on_change(lambda: self.shown and self.refresh(), "start", "horizon", "method", "cut", "partial")
-        options.on_change(lambda: self.shown and self._redraw(), "lead", "third_map", "cell")
-        options.on_change(lambda: self.shown and (self.refresh if options.partial else self._redraw)(), "variable")
+        options.on_change(lambda: self._react(anew=True), "start", "horizon", "method", "cut", "partial")
+        options.on_change(lambda: self._react(anew=False), "lead", "third_map", "cell")
+        options.on_change(lambda: self._react(anew=options.partial), "variable")
 
     @lazy
     def maps(self) -> Maps:
@@ -98,6 +98,10 @@ class ForecastPage(Page):
         forced = "".join(f", {name}={value!r}" for name, value in self.findings.forced.items())
         return f"result = ks.forecast(data{f'.variable({alone!r})' * bool(alone)}, {horizon}, start={row}{forced})"
 
+    def _react(self, anew: bool) -> None:
+        if self.shown:
+            (self.refresh if anew else self._redraw)()
+
     def _forecast(self, source: Source) -> Work:
         data = cache.shared(analyses.load, source)
         request = choices.request_of(self.options, data)
@@ -129,7 +133,11 @@ class ForecastPage(Page):
         yield from (self.maps if is_map else self.density).draw(findings, lead)
 
     def _arrange(self, data: ks.Snapshots) -> None:
-        charts = [self._fan_view, self.scores.error_view, *self.scores.accuracy_views * is_sea_ice(data)]
+        charts: list[pn.viewable.Viewable] = [
+            self._fan_view,
+            self.scores.error_view,
+            *self.scores.accuracy_views * is_sea_ice(data),
+        ]
         if choices.is_map(data):
             charts[:0] = self.maps.views
         else:

@@ -22,7 +22,7 @@ def framed(plot: figure, *others: pn.viewable.Viewable, basis: int) -> pn.Column
 
 class Scores:
     def __init__(self) -> None:
-        self.error = SkillChart("error", 300, "squared error ÷ climatology's", has_legend=True)
+        self.error = SkillChart("error", 330, "squared error ÷ climatology's", has_legend=True)
         self.by_lead, self.by_month = (
             SkillChart(f"accuracy by {name}", 270, "accuracy (%)") for name in ("lead", "month")
         )
