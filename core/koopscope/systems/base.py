@@ -12,7 +12,7 @@ from koopscope.data import About, Layout, Snapshots
 from koopscope.data.geometry import Geometry
 from koopscope.errors import DataError
 from koopscope.settings import Settings
-from koopscope.systems.runge_kutta import integrate
+from koopscope.systems.runge_kutta import compiled, integrate
 
 Box = tuple[tuple[float, float], ...]  # one (low, high) for each variable
 
@@ -62,10 +62,11 @@ class System(Settings):
         steps = self.steps_per_start or count
         states = self.orbits(self.starts(math.ceil(count / steps), rng), steps).reshape(-1, len(self.variables))
         if not np.isfinite(states).all():
-            raise DataError(f"{self!r} escapes to infinity. Move its parameters back toward their defaults.")
+            raise DataError(f"{self!r} escapes to infinity. Change its parameters, or where its runs start.")
+        states[:, self.angles] = _wrapped(states[:, self.angles])
         if self.noise:
             states += self.noise * states.std(axis=0) * rng.standard_normal(states.shape)
-        states[:, self.angles] = (states[:, self.angles] + np.pi) % (2 * np.pi) - np.pi
+            states[:, self.angles] = _wrapped(states[:, self.angles])
         states.flags.writeable = False
         return Snapshots(
             Geometry(states, np.ones(len(self.variables))),
@@ -98,7 +99,7 @@ class Flow(System):
     def orbits(self, starts: np.ndarray, steps: int) -> np.ndarray:
         coefficients = np.array([getattr(self, name) for name in self.coefficients], float)
         substeps = math.ceil(self.dt / self.longest_substep)
-        return integrate(self.velocity, coefficients, starts, steps, self.dt, substeps)
+        return integrate(compiled(self.velocity), coefficients, starts, steps, self.dt, substeps)
 
     def settled(self, starts: np.ndarray, duration: float) -> np.ndarray:
         """Where `starts` have got to once their transient is over."""
@@ -120,6 +121,10 @@ class Settling(Flow):
 
     def starts(self, count: int, rng: np.random.Generator) -> np.ndarray:
         return rng.uniform(-1, 1, (count, len(self.calm))) * self.calm
+
+
+def _wrapped(angles: np.ndarray) -> np.ndarray:
+    return (angles + np.pi) % (2 * np.pi) - np.pi
 
 
 def uniform_where(

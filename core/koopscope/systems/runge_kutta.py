@@ -16,15 +16,20 @@ _POINTER = types.CPointer(types.float64)
 def integrate(
     velocity: Velocity, coefficients: np.ndarray, starts: np.ndarray, steps: int, dt: float, substeps: int
 ) -> np.ndarray:
+    """`velocity` is a C function, such as `compiled` returns."""
     orbits = np.empty((len(starts), steps + 1, starts.shape[1]))
     orbits[:, 0] = starts
-    _fill(_compiled(velocity).ctypes, coefficients, orbits, dt / substeps, substeps)
+    _fill(velocity, coefficients, orbits, dt / substeps, substeps)
     return orbits
 
 
-@cache
-def _compiled(velocity: Velocity) -> Any:
+def compiled(velocity: Velocity) -> Velocity:
     """As a C pointer, because numba cannot cache a function that takes another compiled function."""
+    return _kept_alive(velocity).ctypes
+
+
+@cache
+def _kept_alive(velocity: Velocity) -> Any:
     has_file = not velocity.__code__.co_filename.startswith("<")
     return numba.cfunc(types.void(_POINTER, _POINTER, _POINTER), cache=has_file)(velocity)
 

@@ -24,6 +24,4 @@ class Torus(System):
         return rng.uniform(-np.pi, np.pi, (count, 2))
 
     def orbits(self, starts: np.ndarray, steps: int) -> np.ndarray:
-        # Wrapped here, because measurement noise is scaled by each angle's spread.
-        turned = starts[:, None] + self.dt * np.arange(steps + 1)[:, None] * [1.0, self.ratio]
-        return (turned + np.pi) % (2 * np.pi) - np.pi
+        return starts[:, None] + self.dt * np.arange(steps + 1)[:, None] * [1.0, self.ratio]
