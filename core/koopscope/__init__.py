@@ -3,13 +3,16 @@
 import pkgutil
 from typing import TYPE_CHECKING, Any
 
-from koopscope import convergence, dictionaries, fields, progress, records, systems
+from koopscope import convergence, dictionaries, fields, findings, progress, records, systems
+from koopscope.advice import advise
 from koopscope.data import About, Snapshots
 from koopscope.errors import DataError
 from koopscope.model import Model, fit
+from koopscope.storage import load, save
 
 if TYPE_CHECKING:
-    from koopscope import diffusion, forecasting, limits, spectral, zubov
+    from koopscope import diffusion, forecasting, limits, reading, spectral, zubov
+    from koopscope.custom import from_equations, from_function
     from koopscope.forecasting import forecast
     from koopscope.reading import read
 
@@ -18,8 +21,11 @@ _DEFERRED = {
     "diffusion": "koopscope.diffusion",
     "forecast": "koopscope.forecasting:forecast",
     "forecasting": "koopscope.forecasting",
+    "from_equations": "koopscope.custom:from_equations",
+    "from_function": "koopscope.custom:from_function",
     "limits": "koopscope.limits",
     "read": "koopscope.reading:read",
+    "reading": "koopscope.reading",
     "spectral": "koopscope.spectral",
     "zubov": "koopscope.zubov",
 }
@@ -29,17 +35,24 @@ __all__ = [
     "DataError",
     "Model",
     "Snapshots",
+    "advise",
     "convergence",
     "dictionaries",
     "diffusion",
     "fields",
+    "findings",
     "fit",
     "forecast",
     "forecasting",
+    "from_equations",
+    "from_function",
     "limits",
+    "load",
     "progress",
     "read",
+    "reading",
     "records",
+    "save",
     "spectral",
     "systems",
     "zubov",
