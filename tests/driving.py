@@ -7,10 +7,12 @@ import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager
+from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
-PATIENCE = 180_000  # milliseconds; the first run compiles, and CI is slow
+PATIENCE = int(os.environ.get("KOOPSCOPE_PATIENCE", 180_000))  # milliseconds; the first run compiles, and CI is slow
+KOOPSCOPE = (sys.executable, "-m", "koopscope_dashboard")
 MODEL = "Bokeh.documents[0].get_model_by_name"
 
 
@@ -26,7 +28,7 @@ def chromium():
 
 
 @contextmanager
-def serving(command=(sys.executable, "-m", "koopscope_dashboard"), **environment):
+def serving(command=KOOPSCOPE, **environment):
     """The dashboard's address, and a function that reads what the server has logged."""
     with tempfile.TemporaryDirectory() as folder, open(f"{folder}/log", "w+") as log:  # noqa: PTH123
         arguments = [*command, "--port", "0", "--no-browser"]
@@ -42,13 +44,17 @@ def serving(command=(sys.executable, "-m", "koopscope_dashboard"), **environment
                 assert address, logged()
                 yield address.group(), logged
             finally:
-                server.kill()
+                server.terminate()  # not killed, so that it deletes its uploads
+                try:
+                    server.wait(30)
+                finally:
+                    server.kill()
 
 
 class Visitor:
-    def __init__(self, browser, url, height=900):
+    def __init__(self, browser, url, height=900, width=1440):
         self.url, self.complaints = url, []
-        self.page = page = browser.new_page(viewport={"width": 1440, "height": height})
+        self.page = page = browser.new_page(viewport={"width": width, "height": height})
         page.set_default_timeout(PATIENCE)
         page.on("pageerror", lambda error: self.complaints.append(f"{error}\n{error.stack}"))
         page.on("console", lambda entry: entry.type == "error" and self.complaints.append(entry.text))
@@ -64,6 +70,7 @@ class Visitor:
         """Wait until the server has been idle for a moment."""
         status = self.page.locator(".status")
         while True:
+            self.page.evaluate("fetch('favicon.ico', {cache: 'no-store'}).then(() => {})")  # it has heard us
             self.page.wait_for_timeout(400)
             expect(status).to_have_text("Ready", timeout=PATIENCE)
             self.page.wait_for_timeout(400)
@@ -95,6 +102,18 @@ class Visitor:
     def nudge(self, label, steps):
         for _ in range(abs(steps)):
             self.slider(label).press("ArrowRight" if steps > 0 else "ArrowLeft")
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).locator("visible=true").first.click()
+
+    def upload(self, *paths):
+        self.page.get_by_label("Choose files").set_input_files(paths)
+
+    def download(self, name):
+        """Press a button of the Export dialog, and return the file."""
+        with self.page.expect_download() as arrival:
+            self.press(name)
+        return Path(arrival.value.path())
 
     def tab(self, name):
         self.page.get_by_role("tab", name=name).click()

@@ -36,3 +36,17 @@ def planted_field(level, decay=0.995, months=456, seed=0):
     time = np.arange(months)[:, None, None]
     values = mean + 2 * (seasonal * SEASON**time + twin * (decay * SEASON) ** time).real
     return monthly(values + level * rng.standard_normal(values.shape)), (mean, seasonal, twin)
+
+
+MARKED_UP = ("<b>x</b>", "=1+1")
+
+
+def write_tides(path):
+    """Hourly rows with a period of 12.42 hours, in two columns whose names are markup and a formula."""
+    hours = np.arange(500)
+    turn, noise = 2 * np.pi * hours / 12.42, 0.03 * np.random.default_rng(0).standard_normal((2, len(hours)))
+    columns = dict(zip(MARKED_UP, np.array([np.sin(turn), 3 * np.cos(turn)]) + noise, strict=True))
+    pd.DataFrame({"time": pd.date_range("2020-01-01", periods=len(hours), freq="h")} | columns).to_csv(
+        path, index=False
+    )
+    return path

@@ -6,6 +6,7 @@ export function render({ model }) {
     block.hidden = !(model.lead || model.words)
     block.replaceChildren(lead, model.words)
   }
+  if (["problem", "mistake"].includes(model.role)) block.role = "alert"
   model.on(["lead", "words"], draw)
   draw()
   return block

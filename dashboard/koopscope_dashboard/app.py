@@ -5,16 +5,21 @@ from typing import cast
 
 import panel as pn
 import panel_material_ui as pmui
-from bokeh.models import CustomJS, Spacer
 from panel.util import edit_readonly
 
 from koopscope_dashboard import links
+from koopscope_dashboard.hosting import desks
+from koopscope_dashboard.hosting.venue import Venue
+from koopscope_dashboard.lessons.guide import Guide
 from koopscope_dashboard.pages import PAGES
 from koopscope_dashboard.pages.base import Page
 from koopscope_dashboard.pages.deck import Deck
+from koopscope_dashboard.pinned import Pinned
+from koopscope_dashboard.recipes import FILE
 from koopscope_dashboard.sidebar import Sidebar
-from koopscope_dashboard.store import Store
+from koopscope_dashboard.store import YOUR_DATA, Store
 from koopscope_dashboard.text import ASSETS, Text
+from koopscope_dashboard.tools import Tools
 
 TYPE = {"typography": {"fontSize": 12.5, "button": {"textTransform": "none", "fontSize": 14, "whiteSpace": "nowrap"}}}
 THEME = {
@@ -26,87 +31,126 @@ HEADER = {
     "& .MuiAppBar-root": {"backgroundColor": "#12304b", "backgroundImage": "none", "boxShadow": "none", "color": "#fff"}
 }
 TABS = {
-    "& .MuiTab-root": {"color": "#b9cde0"},
+    "& .MuiTab-root": {"color": "#b9cde0", "minWidth": 0, "padding": "12px 11px"},
+    "& .MuiTab-root.Mui-focusVisible": {"outline": "2px solid #f0a030", "outlineOffset": "-4px"},
+    "& .MuiTabScrollButton-root": {"color": "#b9cde0", "width": 22},
     "& .MuiTab-root.Mui-selected": {"color": "#fff"},
     "& .MuiTabs-indicator": {"backgroundColor": "#f0a030"},
 }
 
 
 class App:
-    def __init__(self, query: Mapping[str, str]) -> None:
-        first = query["page"] if query.get("page") in PAGES else next(iter(PAGES))
-        self.store = store = Store(dark=query.get("theme") == "dark", offers_preset=PAGES[first].kind.offers_preset)
-        self.link_problem = Text("problem", links.open_query(store, query, PAGES[first].kind))
-        self.sidebar = Sidebar(store)
-        self.pages = Deck(PAGES, store, first, on_switch=self._switched, sx=TABS, margin=(0, 30))
-        self.problem, self.status = Text("problem"), Text("status", align="center", margin=(0, 12))
-        self._address = Spacer(width=0, height=0)
-        # Panel's own syncing would add a history entry for every step of a slider.
-        self._address.js_on_change("name", CustomJS(code='history.replaceState(null, "", "?" + cb_obj.name)'))
-        self.view = pmui.Page(
+    def __init__(self, query: Mapping[str, str], venue: Venue | None = None, desk: desks.Desk | None = None) -> None:
+        self.store = Store(venue, desk, dark=query.get("theme") == "dark")
+        with self.store.activity.lock:
+            self._build(query)
+
+    def _build(self, query: Mapping[str, str]) -> None:
+        store = self.store
+        self.guide = Guide(store, lambda: self.page)
+        view = self.guide.view_for(query)
+        store.offers_preset = PAGES[view.page].kind.offers_preset
+        links.show(store, view)
+        self.link_problem = Text("problem", view.complaint)
+        self.problem, self.status = Text("problem"), Text("status", align="center", margin=(0, 8), min_width=0)
+        self.retry = pmui.Button(label="Try again", size="small", variant="outlined", margin=(2, 0, 0, 12))
+        self.retry.on_click(lambda _: self._try_again())
+        self.sidebar, self.pinned = Sidebar(store), Pinned()
+        self.tools = Tools(store, lambda: self.page, self.pinned.pin)
+        self.pages = Deck(
+            PAGES, store, store.page, self._switching, sx=TABS, variant="scrollable", margin=(0, 0, 0, 14)
+        )
+        self.pages.follow(store, "page")
+        self.view = self._assemble()
+        self._followed: set[str] = set()
+        self._follow_page()
+        self._show_activity()
+        self._watch()
+
+    @property
+    def page(self) -> Page:
+        return cast(Page, self.pages.card)
+
+    def _assemble(self) -> pmui.Page:
+        self.pages.menu.styles = {"flex": "0 1 auto", "min-width": "0"}
+        problems = pn.Row(self.problem, self.retry, sizing_mode="stretch_width", margin=0)
+        stage = pn.Column(
+            self.link_problem, problems, self.pages.view, margin=0, styles={"flex": "99 1 600px", "min-width": "0"}
+        )
+        # On a narrow screen the lesson and the pinned result go above the page.
+        beside = {"flex_wrap": "wrap-reverse", "align_items": "flex-end", "gap": "12px 20px"}
+        header = (self.pages.menu, self.status, self.tools)
+        view = pmui.Page(
             title="Koopscope",
             logo=str(ASSETS / "logo.svg"),
             favicon=str(ASSETS / "logo.svg"),
-            header=[pn.Row(self.pages.menu, self.status, sizing_mode="stretch_width")],
+            header=[pn.Row(*header, sizing_mode="stretch_width", margin=0, styles={"min-width": "0"})],
             sidebar=[self.sidebar.view],
-            sidebar_width=290,
+            sidebar_width=270,
             main=[
-                pn.Column(
-                    self.link_problem,
-                    self.problem,
-                    self.pages.view,
-                    self._address,
-                    sizing_mode="stretch_width",
-                    margin=(12, 20),
-                )
+                pn.FlexBox(stage, self.pinned, self.guide.view, sizing_mode="stretch_width", margin=(12, 20), **beside)
             ],
-            dark_theme=store.dark,
+            dark_theme=self.store.dark,
             theme_config=THEME,
             sx=HEADER,
             busy_indicator=None,
         )
         # The page would otherwise redraw itself twice for every change, to follow Panel's own busy flag.
-        with edit_readonly(self.view):
-            self.view.busy = False
+        with edit_readonly(view):
+            view.busy = False
+        return view
+
+    def _watch(self) -> None:
+        store = self.store
         self.view.param.watch(lambda event: store.param.update(dark=event.new), "dark_theme")
-        store.param.watch(lambda *_: self._update_address(), ["recipe", "tolerance", "dark"])
+        self.pages.on_shown.append(lambda _: self._follow_page())
+        store.param.watch(lambda *_: self._moved(), ["recipe", "tolerance", "dark", "lesson"])
         # A complaint about the link stays until the visitor changes something; its first recipe is no change.
         store.param.watch(
             lambda event, *_: None if event.old is None else self.link_problem.say(""), ["recipe", "tolerance"]
         )
-        store.activity.param.watch(lambda *_: self._show_activity(), ["progress", "problem"])
-        self._show_activity()
-        self._followed: set[str] = set()
-        self.pages.on_shown.append(lambda _: self._follow_page())
-        self._follow_page()
+        store.activity.param.watch(lambda *_: self._show_activity(), ["progress", "problem", "may_retry"])
+        store.inbox.param.watch(lambda event: event.new and store.param.update(page=YOUR_DATA), "refusal")
+
+    def _switching(self, key: str) -> None:
+        page, store = PAGES[key].kind, self.store
+        store.activity.problem = ""
+        store.param.update(offers_preset=page.offers_preset, as_published=store.as_published and page.offers_preset)
+        if "source" in page.uses and not store.source_was_picked and not (store.recipe and page.suits(store)):
+            store.open(page.default_source())
+        elif store.opened is None and store.source != FILE:
+            store.reopen()
 
     def _follow_page(self) -> None:
-        page = cast(Page, self.pages.card)
-        self.sidebar.serve(page.uses, page.controls)
+        self.sidebar.serve(self.page.uses, self.page.controls)
         if self.pages.current not in self._followed:
             self._followed.add(self.pages.current)
-            options = self.store.options(page.options_kind)
-            options.on_change(self._update_address, *options.param)
+            options = self.store.options(self.page.options_kind)
+            options.on_change(self._moved, *options.param)
+            self.page.headline.param.watch(lambda _: self.guide.answer(), "words")
+        self._moved()
 
-    def _switched(self, key: str) -> None:
-        page, store = PAGES[key].kind, self.store
-        store.param.update(offers_preset=page.offers_preset, as_published=store.as_published and page.offers_preset)
-        if "source" in page.uses and not store.source_was_picked and not page.suits(store):
-            store.open(page.default_source())
-        self._update_address(key)
+    def _moved(self) -> None:
+        self.tools.address = links.query_of(self.store)
 
-    def _update_address(self, page: str | None = None) -> None:
-        self._address.name = links.query_of(self.store, page or self.pages.current)
+    def _try_again(self) -> None:
+        self.store.activity.problem = ""
+        self.store.inbox.retry()
+        self.store.reopen() if self.store.opened is None else self.page.refresh()
 
     def _show_activity(self) -> None:
         activity = self.store.activity
         self.problem.say(activity.problem)
+        self.retry.visible = bool(activity.problem) and (activity.may_retry or self.store.opened is None)
         if (progress := activity.progress) is None:
             self.status.say("Ready")
         else:
             self.status.say(progress.task + (f": {progress.done / progress.total:.0%}" if progress.total else "…"))
 
 
-def create() -> pmui.Page:
+def create(venue: Venue) -> pmui.Page:
     """A new visitor's dashboard, opened on what their link describes."""
-    return App({name: values[0].decode(errors="replace") for name, values in pn.state.session_args.items()}).view
+    query = {name: values[0].decode(errors="replace") for name, values in pn.state.session_args.items()}
+    desk = desks.sit_down(pn.state.cookies.get(desks.cookie_name(str(pn.state.headers.get("Host")))))
+    pn.state.on_session_destroyed(lambda _: desk.leave())
+    return App(query or dict(venue.opening), venue, desk).view

@@ -4,7 +4,7 @@ from typing import Any
 
 from panel.custom import Child, JSComponent
 
-from koopscope_dashboard.text import ASSETS
+from koopscope_dashboard.text import asset
 
 
 class Island(JSComponent):
@@ -13,7 +13,7 @@ class Island(JSComponent):
 
     content = Child()
 
-    _esm = (ASSETS / "island.js").read_text("utf-8")
+    _esm = asset("island.js")
 
     def __init__(self, content: Any = None, **layout: Any) -> None:
         super().__init__(content=content, **({"margin": 0} | layout))

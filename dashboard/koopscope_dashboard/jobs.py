@@ -2,18 +2,19 @@
 
 import logging
 import threading
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Generator, Iterator
 from functools import partial
 
-import panel as pn
 import param
-from panel.io.state import set_curdoc
 
 import koopscope as ks
 from koopscope.parallel import single_threaded_blas
 from koopscope.progress import Progress, watching
+from koopscope_dashboard.outbox import Outbox, Update
+from koopscope_dashboard.turns import TURNS, Run, Superseded, current_run, resting
+from koopscope_dashboard.workers import WorkerDied
 
-Update = Callable[[], object]
 Work = Iterator[Update | float]  # a number asks for a pause of that many seconds
 
 STATUS_DELAY = 0.2  # seconds; quicker steps never flash a message
@@ -21,52 +22,29 @@ STATUS_DELAY = 0.2  # seconds; quicker steps never flash a message
 logger = logging.getLogger(__name__)
 
 
-class Superseded(Exception):
-    """Raised inside work that a newer request has replaced."""
-
-
 class Activity(param.Parameterized):
     """What one visitor's jobs are doing, and the way from their threads back to the page."""
 
     progress = param.Parameter(Progress("Starting", 0, 0), doc="The latest report; None when idle.")
     problem = param.String()
+    may_retry = param.Boolean(False, doc="Whether the problem might not recur.")
+    settled = param.Event(doc="The last job has ended.")
 
     def __init__(self) -> None:
         super().__init__()
-        self._document = pn.state.curdoc
-        self._reports: dict[threading.Event, Progress] = {}
+        self._reports: dict[Run, Progress] = {}
         self._refresh_due = False
-        self._lock = threading.RLock()
-        # Work starts at once, but a change sent while the browser is still loading the page would be lost.
-        self._waiting: list[Update] | None = None
-        if self._document and self._document.session_context:
-            self._waiting = []
-            pn.state.onload(self._release)
-            self._document.on_session_destroyed(lambda _: self.stop_all())
+        self.lock = threading.RLock()  # with no server to keep updates apart, hold it to change the page
+        self._outbox = Outbox(self.stop_all)
+        self.on_page(self._refresh)
 
     def on_page(self, update: Update) -> None:
-        """Run `update` where it may touch the page, with its changes sent together."""
+        """Run `update` where it may touch the page."""
+        with self.lock:
+            self._outbox.send(update)
 
-        def held() -> None:
-            with set_curdoc(self._document), pn.io.hold(self._document):
-                update()
-
-        with self._lock:
-            if self._document is None:
-                update()
-            elif self._waiting is not None:
-                self._waiting.append(update)
-            elif self._document.session_context:
-                self._document.add_next_tick_callback(held)
-
-    def _release(self) -> None:
-        with self._lock:
-            waiting, self._waiting = self._waiting or [], None
-            for update in waiting:
-                self.on_page(update)
-
-    def note(self, run: threading.Event, progress: Progress | None) -> None:
-        with self._lock:
+    def note(self, run: Run, progress: Progress | None) -> None:
+        with self.lock:
             self._reports.pop(run, None)
             if progress is not None:
                 self._reports[run] = progress
@@ -76,62 +54,95 @@ class Activity(param.Parameterized):
                 timer.daemon = True
                 timer.start()
 
+    def end(self, run: Run) -> None:
+        with self.lock:
+            self.note(run, None)
+            if self.is_done:
+                self.param.trigger("settled")
+
     @property
     def is_idle(self) -> bool:
-        return not self._reports
+        with self.lock:
+            return not self._reports
+
+    @property
+    def is_done(self) -> bool:
+        """Whether nothing is left that could change the page, though cancelled work may still be winding down."""
+        with self.lock:
+            return all(run is current_run.get() or run.stopped.is_set() for run in self._reports)
+
+    def wait_for_others(self) -> None:
+        """From inside a job, wait until the visitor's other jobs have ended."""
+        with resting():
+            while not self.is_done:
+                time.sleep(0.05)
+                ks.progress.checkpoint()
 
     def stop_all(self) -> None:
         for run in list(self._reports):
-            run.set()
+            run.stopped.set()
 
     def _refresh(self) -> None:
-        with self._lock:
+        with self.lock:
             self._refresh_due = False
-            live = [progress for run, progress in self._reports.items() if not run.is_set()]
+            live = [progress for run, progress in self._reports.items() if not run.stopped.is_set()]
         self.progress = live[-1] if live else None
 
 
 class Job:
-    """Runs a generator in a thread, and applies the updates it yields. Starting again cancels the last run.
+    """Runs a generator in a thread when its turn comes, and applies the updates it yields.
 
-    Each run has its own thread, so that a factorisation which cannot be interrupted delays nothing new.
+    Starting again cancels the last run. Each run has its own thread, so that a factorisation which cannot be
+    interrupted delays nothing new.
     """
 
     def __init__(self, activity: Activity) -> None:
         self.activity = activity
-        self._stopped = threading.Event()
+        self._latest = Run(activity)
 
     def start(self, work: Work) -> None:
         self.cancel()
-        self._stopped = threading.Event()
-        self.activity.note(self._stopped, Progress("Working", 0, 0))
-        threading.Thread(target=self._run, args=(work, self._stopped), daemon=True).start()
+        self._latest = Run(self.activity)
+        self.activity.note(self._latest, Progress("Working", 0, 0))
+        threading.Thread(target=self._run, args=(work, self._latest), daemon=True).start()
 
     def cancel(self) -> None:
-        self._stopped.set()
+        self._latest.stopped.set()
 
-    def _run(self, work: Work, stopped: threading.Event) -> None:
+    def _run(self, work: Work, run: Run) -> None:
         def watch(progress: Progress | None) -> None:
-            if stopped.is_set():
-                raise Superseded
-            if progress:
-                self.activity.note(stopped, progress)
+            if progress and not run.stopped.is_set():
+                self.activity.note(run, progress)
+            TURNS.take(run)
 
         def publish(update: Update) -> None:
-            self.activity.on_page(lambda: stopped.is_set() or update())
+            self.activity.on_page(lambda: run.stopped.is_set() or update())
 
+        def complain(problem: str, may_retry: bool) -> None:
+            publish(partial(self.activity.param.update, problem=problem, may_retry=may_retry))
+
+        current_run.set(run)
         try:
             with watching(watch), single_threaded_blas():
+                watch(None)
                 for step in work:
-                    publish(step) if callable(step) else stopped.wait(step)
+                    if callable(step):
+                        publish(step)
+                    else:
+                        with resting():
+                            run.stopped.wait(step)
                     watch(None)
         except Superseded:
             pass
         except ks.DataError as error:
-            publish(partial(self.activity.param.update, problem=str(error)))
+            complain(str(error), may_retry=False)
+        except (WorkerDied, MemoryError):
+            complain("The worker for this request died, perhaps for lack of memory. Nothing else was affected.", True)
         except Exception as error:
             logger.exception("A computation failed")
-            problem = f"This setting failed unexpectedly ({type(error).__name__}). The terminal has the details."
-            publish(partial(self.activity.param.update, problem=problem))
+            complain(f"This setting failed unexpectedly ({type(error).__name__}). The terminal has the details.", True)
         finally:
-            self.activity.on_page(partial(self.activity.note, stopped, None))
+            if isinstance(work, Generator):
+                work.close()  # lets go of whatever others are waiting for
+            TURNS.leave(run)
+            self.activity.on_page(partial(self.activity.end, run))

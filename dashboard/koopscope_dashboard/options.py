@@ -18,6 +18,19 @@ class Options(param.Parameterized):
     point or an open tab, belongs here too, so that a link restores it.
     """
 
+    def reset(self, *names: str) -> None:
+        """Put these options, or all of them, back to their defaults."""
+        self.param.update({name: self.param[name].default for name in names or set(self.param) - {"name"}})
+
+    def reset_with(self, owner: param.Parameterized, trigger: str, *names: str) -> None:
+        """Reset these options whenever `trigger` changes from one value to another."""
+
+        def react(event: param.parameterized.Event) -> None:
+            if event.old not in (None, event.new):
+                self.reset(*names)
+
+        owner.param.watch(react, trigger)
+
     def on_change(self, react: Callable[[], object], *names: str) -> None:
         self.param.watch(lambda *_: react(), list(names))
 
@@ -31,7 +44,7 @@ class OptionsForm:
             name: control_for(name, options.param[name], partial(setattr, options, name)) for name in names
         }
         for control in self.controls.values():
-            control.widget.param.update(sizing_mode="fixed", width=width)
+            control.widget.param.update(sizing_mode=None, width=width)
         widgets = [control.widget for control in self.controls.values()]
         self.view = pn.FlexBox(*widgets, align_items="center", sizing_mode="stretch_width", margin=0)
         options.on_change(self._show, *names)
@@ -50,6 +63,6 @@ def folded(title: str, *widgets: Any, margin: Any = (4, 0)) -> pmui.Details:
         collapsed=True,
         sizing_mode="stretch_width",
         margin=margin,
-        scrollable_height=None,
+        scrollable_height=5_000,
         sx={"& div:has(> button[aria-label^='expand f'])": {"display": "none"}},  # it is already whole
     )

@@ -11,39 +11,63 @@ from koopscope.dictionaries import DICTIONARIES, Dictionary
 from koopscope.progress import report
 from koopscope.records import RECORDS
 from koopscope.settings import Settings
-from koopscope.systems import SYSTEMS
-from koopscope_dashboard import analyses
+from koopscope_dashboard import analyses, cache
+from koopscope_dashboard.hosting.desks import Desk
+from koopscope_dashboard.hosting.venue import Venue
+from koopscope_dashboard.inbox import Inbox
 from koopscope_dashboard.jobs import Activity, Job, Work
 from koopscope_dashboard.options import Options
-from koopscope_dashboard.recipes import DEFAULT_COUNT, SOURCES, Recipe, Source, kind_of, values_of
+from koopscope_dashboard.recipes import (
+    BUILT_IN,
+    DEFAULT_COUNT,
+    EQUATIONS,
+    FILE,
+    SOURCES,
+    Recipe,
+    Source,
+    kind_of,
+    values_of,
+)
 
 Chosen = TypeVar("Chosen", bound=Options)
 
+YOUR_DATA = "your-data"
+FEWEST_YEARS = 3  # a shorter record is cut by its count of snapshots
 LARGEST_SIZE = 2_000
 LARGEST_COUNT = 1_000_000
 
 
-class Store(param.Parameterized):
+class Numbers(param.Parameterized):
+    count = param.Integer(None, bounds=(10, LARGEST_COUNT), doc="How many snapshot pairs to use.")
+    seed = param.Integer(0, bounds=(0, 9_999), doc="The same seed gives the same snapshots.")
+    tolerance = param.Number(0.1, bounds=(1e-4, 1), doc="The largest residual that can be verified.")
+
+
+class Store(Numbers):
+    page = param.String()
+    lesson = param.String(doc="Where the visitor is in a lesson, as its link names it; empty outside one.")
     source: Any = param.Selector(objects=list(SOURCES))
     source_was_picked = param.Boolean(False, doc="Until the visitor picks one, each page opens its own.")
     system = param.ClassSelector(class_=ks.systems.System, default=None)
-    seed = param.Integer(0, bounds=(0, 9_999), doc="The same seed gives the same snapshots.")
-    count = param.Integer(None, bounds=(10, LARGEST_COUNT))
-    years = param.Range(None)
-    dictionary = param.ClassSelector(class_=Dictionary, default=None)
-    as_published = param.Boolean(False)
+    years = param.Range(None, doc="The years of the record to use.")
+    dictionary = param.ClassSelector(class_=Dictionary, default=None, doc="The functions of the state that EDMD fits.")
+    as_published = param.Boolean(False, doc="The published analysis: every pair is fitted, so nothing is verified.")
+    measure_preserving = param.Boolean(False, doc="Force the fitted matrix to be unitary, as for stationary data.")
     offers_preset = param.Boolean(False, doc="Whether the page on show can use the paper's settings.")
-    tolerance = param.Number(0.1, bounds=(1e-4, 1))
     dark = param.Boolean(False)
 
     opened = param.ClassSelector(class_=ks.Snapshots, default=None, doc="The source, whole; None while it loads.")
     recipe = param.ClassSelector(class_=Recipe, default=None)
 
-    def __init__(self, **values: Any) -> None:
+    def __init__(self, venue: Venue | None = None, desk: Desk | None = None, **values: Any) -> None:
         super().__init__(**values)
+        self.venue, self.desk = venue or Venue(), desk or Desk()
         self.activity = Activity()
+        self.inbox = Inbox(self.activity, self.open_file)
         self.suggested: Dictionary | None = None
+        self.own: dict[str, Source] = {}  # the visitor's last usable file and equations, to come back to
         self._opening = Job(self.activity)
+        self._opened_as: Source | None = None
         self._options: dict[type[Options], Options] = {}
 
     def options(self, kind: type[Chosen]) -> Chosen:
@@ -54,6 +78,8 @@ class Store(param.Parameterized):
 
     @property
     def is_gridded(self) -> bool:
+        if self.opened is not None:
+            return self.opened.layout.is_gridded
         return self.source in RECORDS and RECORDS[self.source].gridded
 
     @property
@@ -61,17 +87,55 @@ class Store(param.Parameterized):
         times = None if self.opened is None else self.opened.times
         if times is None or times.dtype.kind != "M":
             return None
-        years = pd.DatetimeIndex(times).year
-        return int(years[0]), int(years[-1])
+        first, last = pd.DatetimeIndex(times[[0, -1]]).year
+        return (int(first), int(last)) if last - first >= FEWEST_YEARS else None
+
+    @property
+    def selection(self) -> Source:
+        years = None
+        if self.years and self.all_years not in (None, self.years):
+            years = int(self.years[0]), int(self.years[1])
+        base = self.own.get(self.source, Source(self.source))
+        if self.system is None:
+            return base._replace(pairs=self.count, years=years)
+        return base._replace(values=values_of(self.system), pairs=self.count, seed=self.seed)
 
     def open(self, source: str, **choices: Any) -> None:
         """Load a source, and then take the dictionary that suits it unless `choices` has one."""
-        system = SYSTEMS[source]() if source in SYSTEMS else None
+        if source == EQUATIONS and "system" in choices:
+            self.own[source] = Source(source, equations=choices["system"].text)
+        if source not in BUILT_IN and source not in self.own:
+            self.param.trigger("source")  # the menu goes back to what is open
+            self.inbox.asked_for, self.page = source, YOUR_DATA
+            return
+        system = choices.get("system") or self.own.get(source, Source(source)).system
         count = DEFAULT_COUNT if system else None
-        fresh = {"system": system, "count": count, "years": None, "dictionary": None, "as_published": False}
+        settings: dict[str, Any] = {
+            "system": system,
+            "count": count,
+            "years": None,
+            "dictionary": None,
+            "seed": self.seed,
+        }
+        settings |= {"as_published": False, "measure_preserving": False} | choices
+        whole = self.own.get(source, Source(source))
+        if system is not None:
+            whole = whole._replace(values=values_of(system), pairs=settings["count"], seed=settings["seed"])
         self.activity.problem = ""
-        self.param.update(source=source, opened=None, **(fresh | choices))
-        self._opening.start(self._load(self._selection()._replace(years=None, pairs=self.count if system else None)))
+        if self.opened is not None and whole == self._opened_as:
+            self.param.update(settings | {"dictionary": settings["dictionary"] or self.suggested})
+        else:
+            self._opened_as = whole
+            self.param.update(source=source, opened=None, **settings)
+            self.reopen()
+
+    def reopen(self) -> None:
+        if self._opened_as is not None:
+            self._opening.start(self._load(self._opened_as))
+
+    def open_file(self, source: Source, **settings: Any) -> None:
+        self.own[FILE], self.source_was_picked = source, True
+        self.open(FILE, **settings)
 
     def use_kind(self, kind: str) -> None:
         """Switch to another kind of dictionary, with a window that the source can fill."""
@@ -94,33 +158,28 @@ class Store(param.Parameterized):
         except ks.DataError as error:
             self.activity.problem = str(error)
 
-    def _selection(self) -> Source:
-        years = None
-        if self.years and self.all_years not in (None, self.years):
-            years = int(self.years[0]), int(self.years[1])
-        if self.system is None:
-            return Source(self.source, pairs=self.count, years=years)
-        return Source(self.source, values_of(self.system), self.count, seed=self.seed)
-
     def _load(self, source: Source) -> Work:
         report(f"Opening {SOURCES[source.key]}", 0, 0)
         data = analyses.load(source)
-        yield partial(self._adopt, data, ks.dictionaries.choose(data))
+        yield partial(self._adopt, data, cache.shared(analyses.suggested, source))
 
     def _adopt(self, data: ks.Snapshots, suggested: Dictionary) -> None:
         self.suggested = suggested
         self.param.update(opened=data, dictionary=self.dictionary or suggested)
 
-    @param.depends("opened", "system", "seed", "count", "years", "dictionary", "as_published", watch=True)
+    @param.depends(
+        "opened", "system", "seed", "count", "years", "dictionary", "as_published", "measure_preserving", watch=True
+    )
     def _update_recipe(self) -> None:
         if self.opened is None or self.dictionary is None:
             self.recipe = None
             return
         recipe = Recipe(
-            self._selection(),
+            self.selection,
             kind_of(self.dictionary),
             values_of(self.dictionary),
             self.as_published and self.is_gridded,
+            self.measure_preserving,
         )
         if recipe != self.recipe:
             self.activity.problem = ""

@@ -10,6 +10,10 @@ from panel.custom import JSComponent
 ASSETS = files("koopscope_assets")
 
 
+def asset(name: str) -> str:
+    return (ASSETS / name).read_text("utf-8")
+
+
 class Text(JSComponent):
     """Plain text, in one of the roles of text.css. It is never parsed as markup, and takes no room when empty.
 
@@ -20,8 +24,8 @@ class Text(JSComponent):
     lead = param.String(doc="Set in bold, before the words.")
     words = param.String()
 
-    _esm = (ASSETS / "text.js").read_text("utf-8")
-    _stylesheets: ClassVar[list[Any]] = [(ASSETS / "text.css").read_text("utf-8")]
+    _esm = asset("text.js")
+    _stylesheets: ClassVar[list[Any]] = [asset("text.css")]
 
     def __init__(self, role: str, words: str = "", **layout: Any) -> None:
         super().__init__(role=role, words=words, **({"sizing_mode": "stretch_width", "margin": 0} | layout))

@@ -3,23 +3,27 @@ import pytest
 from driving import Visitor, chromium, chromium_path, serving
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="session")
+def installed():
     if chromium_path() is None:
         pytest.skip("Chromium is absent: install it, or name it in KOOPSCOPE_CHROMIUM")
+
+
+@pytest.fixture(scope="module")
+def browser(installed):
     with chromium() as launched:
         yield launched
 
 
-@pytest.fixture(scope="module")
-def offline_server(browser, tmp_path_factory):
+@pytest.fixture(scope="session")
+def offline_server(installed, tmp_path_factory):
     """A machine that has never been online."""
     with serving(KOOPSCOPE_DATA="", KOOPSCOPE_CACHE=str(tmp_path_factory.mktemp("empty"))) as server:
         yield server
 
 
-@pytest.fixture(scope="module")
-def stocked_server(browser, real_records):
+@pytest.fixture(scope="session")
+def stocked_server(installed, real_records):
     with serving(KOOPSCOPE_DATA=str(real_records.resolve())) as server:
         yield server
 
@@ -30,7 +34,7 @@ def visit(browser, server):
     visitor = Visitor(browser, url)
     yield visitor
     visitor.page.close()
-    assert visitor.complaints == []
+    assert not visitor.complaints, "\n".join(visitor.complaints)
     assert "Traceback" not in logged()
 
 

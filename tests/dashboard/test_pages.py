@@ -1,33 +1,18 @@
 """The dashboard without a browser: set parameters, and read what the pages would draw."""
 
 import threading
-import time
-from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
 
 import koopscope as ks
+from headless import opened, settle
 from koopscope.dictionaries import DICTIONARIES
 from koopscope.systems import SYSTEMS
 from koopscope_dashboard import links
-from koopscope_dashboard.app import App
 from koopscope_dashboard.jobs import Activity, Job
 
 SMALL = "count=2000&dictionary=radial&size=30"
-
-
-def settle(activity):
-    deadline = time.monotonic() + 180
-    while not activity.is_idle:
-        assert time.monotonic() < deadline, "the work never ended"
-        time.sleep(0.02)
-
-
-def opened(query):
-    app = App(dict(parse_qsl(query)))
-    settle(app.store.activity)
-    return app
 
 
 def drawn(page, source):
@@ -76,10 +61,10 @@ def test_a_refused_setting_names_one_that_fits_and_keeps_the_picture(monkeypatch
     app = opened(SMALL)
     page = app.pages.card
     headline, marks = page.headline.words, drawn(page, "unverified")["x"]
-    monkeypatch.setattr("koopscope.memory.budget", lambda: 2**27)
-    app.sidebar.size.move_to(2_000)
+    monkeypatch.setattr("koopscope.memory.budget", lambda: 2**24)
+    app.sidebar.size.move_to(500)
     settle(app.store.activity)
-    assert "2,000 functions need" in app.problem.words and "functions would fit" in app.problem.words
+    assert "500 functions need" in app.problem.words and "functions would fit" in app.problem.words
     assert page.headline.words == headline and np.array_equal(drawn(page, "unverified")["x"], marks)
     app.sidebar.size.move_to(40)
     settle(app.store.activity)
@@ -103,7 +88,7 @@ def test_every_dictionary_can_be_chosen():
 
 def test_a_link_reopens_the_same_settings():
     first = opened("source=pendulum&damping=0.2&seed=3&count=700&dictionary=kernel&size=20&width=1.5&tolerance=0.07")
-    second = opened(links.query_of(first.store, "spectrum"))
+    second = opened(links.query_of(first.store))
     assert second.store.recipe == first.store.recipe and second.store.tolerance == 0.07
     assert (second.store.system.damping, second.store.dictionary.width, len(second.store.opened)) == (0.2, 1.5, 700)
 

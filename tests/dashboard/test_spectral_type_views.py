@@ -6,7 +6,7 @@ import pytest
 import xarray as xr
 
 import koopscope as ks
-from dashboard.test_pages import opened, settle
+from headless import opened, settle
 from koopscope_dashboard import analyses
 from koopscope_dashboard.plots import coherent, spectral_measure
 

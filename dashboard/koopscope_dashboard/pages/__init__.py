@@ -26,4 +26,6 @@ PAGES = {
     "spectral-type": Entry("Spectral type", "spectral_type:SpectralTypePage"),
     "stability": Entry("Stability", "stability:StabilityPage"),
     "limits": Entry("Limits", "limits:LimitsPage"),
+    "your-data": Entry("Your data", "your_data:YourDataPage"),
+    "lessons": Entry("Lessons", "lessons:LessonsPage"),
 }

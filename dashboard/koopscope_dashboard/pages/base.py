@@ -33,7 +33,7 @@ class Page(Card):
 
     @staticmethod
     def default_source() -> str:
-        raise NotImplementedError
+        return "duffing"
 
     @staticmethod
     def suits(store: Store) -> bool:
@@ -45,14 +45,18 @@ class Page(Card):
 
     def result(self) -> xr.Dataset | None:
         """The numbers on screen, for export; None until there are any."""
-        raise NotImplementedError
+        return None
+
+    def numbers(self) -> xr.Dataset | None:
+        """What a lesson can quote. It must be instant, where `result` may take a moment."""
+        return self.result()
 
     def script(self) -> str:
         """A few lines of Python that set `result` to the same numbers.
 
         They may use `ks`, `np` and, as far as the page uses them, `system`, `data`, `model` and `tolerance`.
         """
-        raise NotImplementedError
+        return ""
 
     def set_theme(self, dark: bool) -> None:
         """Recolour what the frame's own theme does not reach."""

@@ -59,15 +59,17 @@ class Deck:
     def card(self) -> Card:
         return self.cards[self.current]
 
-    def offer(self, kinds: Mapping[str, Tab]) -> None:
-        """Change which tabs there are."""
+    def offer(self, kinds: Mapping[str, Tab], wanted: str = "") -> None:
+        """Change which tabs there are, and open the `wanted` one if it is among them."""
         if list(kinds) != list(self._kinds):
             self._kinds = kinds
-            key = self.current if self.current in kinds else next(iter(kinds))
+            key = next(key for key in (wanted, self.current, *kinds) if key in kinds)
             self.menu.param.update(
                 items=[{"label": kind.title} for kind in kinds.values()], active=list(kinds).index(key)
             )
             self.switch(key)
+        elif wanted in kinds:
+            self.switch(wanted)
 
     @pn.io.hold()
     def switch(self, key: str) -> None:

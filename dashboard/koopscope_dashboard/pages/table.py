@@ -8,9 +8,9 @@ import xarray as xr
 
 from koopscope.results.summary import plural
 from koopscope_dashboard.island import Island
-from koopscope_dashboard.text import ASSETS, group_name
+from koopscope_dashboard.text import asset, group_name
 
-STYLES = (ASSETS / "table.css").read_text("utf-8")
+STYLES = asset("table.css")
 PAGE_ROWS = 7
 STEADY = 1e6  # steps; a longer decay time is shown as none
 

@@ -16,7 +16,11 @@ MOST_POINTS = 4_000
 
 def on_states(mode: xr.Dataset) -> hv.Overlay:
     """Re φ at each state. A large cloud is rasterised, so that its size never reaches the browser."""
-    states, values, names = mode["state"].values, mode["eigenfunction"].values.real, list(mode["axis"].values)
+    states, values, names = (
+        mode["state"].values,
+        mode["eigenfunction"].values.real,
+        [style.literal(str(name)) for name in mode["axis"].values],
+    )
     limit = float(np.quantile(np.abs(values), 0.99)) or 1.0
     if len(names) == 1:
         states, names = np.c_[states, values], [names[0], "Re φ"]

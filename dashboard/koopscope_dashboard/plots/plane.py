@@ -11,7 +11,11 @@ from bokeh.plotting import figure
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.contours import Contours, label_positions, levels_for
 
-SIDE = 560  # pixels
+SIDE = 560  # pixels, until the browser has said how large its screen is
+FIT_TO_SCREEN = """
+const side = Math.round(Math.max(Math.min(innerHeight - 295, 0.39 * innerWidth), Math.min(380, innerWidth - 150)))
+cb_obj.setv({ frame_width: side, frame_height: side })
+"""
 HOME = 1.3
 MARKS = {
     "verified": {"marker": "circle", "size": 10, "fill_color": style.ORANGE, "line_width": 1.2},
@@ -55,6 +59,7 @@ class Plane:
         )
         plot.toolbar.update(active_scroll=plot.select_one(models.WheelZoomTool), **style.TOOLBAR)
         plot.grid.visible = False
+        plot.js_on_change("inner_width", models.CustomJS(code=FIT_TO_SCREEN))
         self._field: xr.DataArray | None = None
         self._contours: Contours | None = None
         self._tolerance, self._dark = 0.1, dark

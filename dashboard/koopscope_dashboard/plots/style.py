@@ -35,6 +35,8 @@ ICE = ramp("cmocean:ice", 0.12)
 THERMAL = ramp("cmocean:thermal")
 RESIDUAL = ramp("bids:viridis", 0.26, 0.95)
 
+CLOCK_STEPS = {name: pd.Timedelta(1, name) for name in ("days", "hours", "minutes")}
+
 TOOLBAR = {"logo": None, "autohide": True, "stylesheets": [":host(.bk-inner) { background-color: transparent }"]}
 CHART: dict[str, Any] = {
     "responsive": True,
@@ -44,7 +46,7 @@ CHART: dict[str, Any] = {
     "default_tools": [],
     "framewise": True,
     "shared_axes": False,
-    "fontsize": {"legend": "12px", "title": "13px"},
+    "fontsize": {"legend": "12px", "title": "13px", "labels": "13px"},
 }
 
 
@@ -57,11 +59,22 @@ def paper(dark: bool) -> str:
 
 
 def time_axis(times: np.ndarray, unit: str) -> tuple[np.ndarray, str]:
-    """Dates become decimal years, so that one live chart can serve dated and undated sources."""
+    """Dates become years, or the time since the first, so that one live chart can serve dated and undated sources."""
     if times.dtype.kind != "M":
         return times.astype(float), f"time ({plural(unit)})"
     dates = pd.DatetimeIndex(times)
-    return (dates.year + (dates.day_of_year - 1) / 365.25).to_numpy(), "year"
+    span = dates.max() - dates.min()
+    if span > pd.Timedelta(days=700) or unit in ("month", "year"):
+        days = dates.day_of_year - 1 + (dates - dates.normalize()) / pd.Timedelta(days=1)
+        return (dates.year + days / (365 + dates.is_leap_year)).to_numpy(), "year"
+    name, step = next((one for one in CLOCK_STEPS.items() if span > 3 * one[1]), ("seconds", pd.Timedelta(seconds=1)))
+    origin = dates.min().floor(step)
+    return ((dates - origin) / step).to_numpy(), f"{name} since {str(origin).removesuffix(' 00:00:00')}"
+
+
+def literal(name: str) -> str:
+    """Bokeh reads a label that stands between $$ or \\[ \\] as a formula. A word joiner keeps it text."""
+    return f"\u2060{name}" if name.startswith(("$$", "\\")) else name
 
 
 def empty_source(name: str, *columns: str) -> ColumnDataSource:

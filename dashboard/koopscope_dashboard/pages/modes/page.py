@@ -4,27 +4,29 @@ from functools import partial
 
 import numpy as np
 import panel as pn
+import xarray as xr
 from bokeh import events
 
 import koopscope as ks
 from koopscope.records import RECORDS
 from koopscope.results import summary
-from koopscope_dashboard import analyses
+from koopscope_dashboard import analyses, cache
 from koopscope_dashboard.analyses import Analysis
 from koopscope_dashboard.island import Island
 from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import Page, Suggestion, columns, stretching
 from koopscope_dashboard.pages.deck import Deck
 from koopscope_dashboard.pages.modes.hidden import Hidden
+from koopscope_dashboard.pages.modes.options import ModesOptions
 from koopscope_dashboard.pages.modes.rebuild import Rebuild
 from koopscope_dashboard.pages.modes.sea_ice import Decades, Reemergence, Seas
 from koopscope_dashboard.pages.modes.section import Findings
 from koopscope_dashboard.pages.modes.viewer import Viewer
 from koopscope_dashboard.pages.table import ModeTable
-from koopscope_dashboard.plots.geography import Geography, geography_of
+from koopscope_dashboard.plots.geography import Geography
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.plots.mode_plane import ModePlane, judged_by, sorted_residuals
-from koopscope_dashboard.recipes import SOURCES, Recipe
+from koopscope_dashboard.recipes import FILE, Recipe, Source
 from koopscope_dashboard.store import Store
 
 OBSERVED, SIMULATED = "sea-ice", "simulated-arctic"
@@ -33,18 +35,24 @@ SEA_ICE_SECTIONS = SECTIONS | {"seas": Seas, "decades": Decades, "reemergence": 
 
 
 class ModesPage(Page):
+    options_kind = ModesOptions
     offers_preset = True
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
+        self.options = options = store.options(ModesOptions)
         self.findings: Findings | None = None
         self._label: int | None = None
         self._fitting = self.new_job()
         self.plane, self.residuals, self.table = ModePlane(), LiveChart(height=180), ModeTable(self.pick_mode)
         self.viewer, self.sections = (
-            Viewer(self.new_job()),
+            Viewer(self.new_job(), options),
             Deck(SECTIONS, self, "rebuild", margin=(10, 0, 0, 0)),
         )
+        self.sections.follow(options, "section")
+        options.on_change(lambda: self.shown and options.mode != self._label and self._follow_choice(), "mode")
+        options.reset_with(store, "source", "mode", "time", "x", "y")
+        options.reset_with(store, "recipe", "added")
         self.plane.figure.on_event(events.Tap, lambda tap: self.pick_point(tap.x, tap.y))
         self.suggestion = Suggestion(store)
         charts = (
@@ -71,7 +79,10 @@ class ModesPage(Page):
 
     @staticmethod
     def suits(store: Store) -> bool:
-        return store.is_gridded
+        if (data := store.opened) is None:
+            return store.is_gridded
+        is_profile = data.layout.grid.ndim == 1 and data.variables > 1 and store.source == FILE
+        return is_profile or (data.layout.grid.ndim == 2 and "variable" not in data.layout.grid.dims)
 
     def refresh(self) -> None:
         self.pause()
@@ -81,7 +92,10 @@ class ModesPage(Page):
         if self.suits(self.store):
             self._fitting.start(self._fit(self.store.recipe))
         else:
-            reason = f"{SOURCES[self.store.source]} is not a field on a grid, so its modes have no maps."
+            data = self.store.opened
+            assert data is not None
+            fault = "is more than one map at each time" if data.layout.is_gridded else "is not a field on a grid"
+            self.findings, reason = None, f"{data.about.name} {fault}, so its modes have no maps."
             self.suggestion.offer(reason, self.default_source())
 
     def pause(self) -> None:
@@ -99,29 +113,45 @@ class ModesPage(Page):
             ring = sorted(near)
             self.pick_mode(ring[(ring.index(self._label) + 1) % len(ring)] if self._label in ring else near[0])
 
-    @pn.io.hold()
     def pick_mode(self, label: int) -> None:
-        assert self.findings is not None
-        self._label = label
-        self.plane.show_cursor(label)
-        self.table.select(label)
-        self.viewer.show(self.findings, label)
+        self.options.mode = label
+
+    def result(self) -> xr.Dataset | None:
+        return self.findings and self.findings.shared(ks.findings.with_maps)
+
+    def numbers(self) -> xr.Dataset | None:
+        return self.findings and self.findings.pairs.assign(chosen=self.findings.pairs["mode"] == self._label)
+
+    def script(self) -> str:
+        return "result = ks.findings.with_maps(model, tolerance)"
+
+    @pn.io.hold()
+    def _follow_choice(self) -> None:
+        if self.findings is None or self.findings.analysis.recipe != self.store.recipe:
+            return
+        pairs, wanted = self.findings.pairs, self.options.mode
+        strongest = pairs["mode"].values[np.argmax(pairs["energy"].values + pairs["verified"].values)]
+        self._label = wanted if wanted is not None and wanted in pairs["mode"].values else int(strongest)
+        self.plane.show_cursor(self._label)
+        self.table.select(self._label)
+        self.viewer.show(self.findings, self._label)
 
     def _fit(self, recipe: Recipe) -> Work:
         ks.progress.report("Fitting", 0, 0)
-        analysis, geography = analyses.analyse(recipe), geography_of(analyses.record(recipe.source.key))
-        analysis.model.eigenpairs()
-        yield partial(self._adopt, analysis, geography)
+        analysis = analyses.analyse(recipe)
+        analysis.result("verdicts", analysis.model.eigenpairs)
+        yield partial(self._adopt, analysis, cache.shared(_geography, recipe.source.whole))
 
-    def _adopt(self, analysis: Analysis, geography: Geography) -> None:
+    def _adopt(self, analysis: Analysis, geography: Geography | None) -> None:
         model, previous = analysis.model, self.findings
         everything = ks.fields.grouped(model, self.store.tolerance)
         pairs = model.distinct(everything)
         if judged_by(pairs) == "dual_residual":
             pairs = pairs.sortby("dual_residual")
         self.findings = Findings(analysis, pairs, geography)
-        if previous is None or previous.analysis is not analysis:
+        if previous is not None and previous.analysis is not analysis and self.options.mode == self._label:
             self._label = self._counterpart(previous)
+            self.options.mode = self._label
         self.headline.say(
             summary.headline(everything) + _groups_sentence(self.findings), lead=f"{model.data.about.title}."
         )
@@ -138,22 +168,27 @@ class ModesPage(Page):
         self.plane.show(pairs)
         self.residuals.show(sorted_residuals(everything))
         self.table.show(pairs, self._label)
-        assert self._label is not None
-        self.pick_mode(self._label)
-        self.sections.offer(SEA_ICE_SECTIONS if ks.fields.sea_ice.is_sea_ice(model.data) else SECTIONS)
+        self._follow_choice()
+        self.sections.menu.visible = self.sections.view.visible = geography is not None
+        self.sections.offer(
+            SEA_ICE_SECTIONS if ks.fields.sea_ice.is_sea_ice(model.data) else SECTIONS, self.options.section
+        )
         self.sections.card.refresh()
 
-    def _counterpart(self, previous: Findings | None) -> int:
+    def _counterpart(self, previous: Findings) -> int:
         """After a refit of the same record, stay with the mode most like the one on screen."""
         assert self.findings is not None
         pairs = self.findings.pairs
-        if previous is None or previous.geography is not self.findings.geography:
-            return int(pairs["mode"].values[np.argmax(pairs["energy"].values + pairs["verified"].values)])
         before = previous.pairs.sel(mode=self._label)
         distance = np.abs(pairs["eigenvalue"].values - before["eigenvalue"].item()) + 0.02 * (
             pairs["group"].values != before["group"].item()
         )
         return int(pairs["mode"].values[distance.argmin()])
+
+
+def _geography(source: Source) -> Geography | None:
+    data = analyses.load(source)
+    return Geography(data) if data.layout.is_gridded else None
 
 
 def _groups_sentence(findings: Findings) -> str:

@@ -9,6 +9,7 @@ import panel_material_ui as pmui
 from bokeh import events
 
 import koopscope as ks
+from koopscope_dashboard import analyses, cache
 from koopscope_dashboard.controls import Control
 from koopscope_dashboard.island import Island
 from koopscope_dashboard.jobs import Work
@@ -25,6 +26,7 @@ SHORTCUTS = {
     "Mean and decay": ("mean", "slowly decaying"),
 }
 RANKED_WITHOUT_VERDICTS = 10
+MOST_ADDED = 400
 
 
 class Rebuild(Section):
@@ -34,10 +36,11 @@ class Rebuild(Section):
         super().__init__(host)
         self._findings: Findings | None = None
         self._rebuilt: ks.fields.Reconstruction | None = None
-        self._cell: tuple[float, float] | None = None
+        self._options = options = host.options
         self.choice = Control(
             pmui.MultiChoice(
                 label="Modes to add up",
+                description="The rebuilt field is the sum of these modes.",
                 sx={"& .MuiChip-root": {"height": "24px"}},
                 sizing_mode="stretch_width",
                 margin=(10, 0, 4, 0),
@@ -45,8 +48,15 @@ class Rebuild(Section):
             self._choose,
         )
         self.step = Control(
-            pmui.IntSlider(label="Time", show_value=False, size="small", sizing_mode="stretch_width", margin=(0, 10)),
-            lambda _: self._show_frame(),
+            pmui.IntSlider(
+                label="Time",
+                description=options.param["time"].doc,
+                show_value=False,
+                size="small",
+                sizing_mode="stretch_width",
+                margin=(0, 10),
+            ),
+            partial(setattr, options, "time"),
         )
         shortcuts = [
             pmui.Button(label=label, variant="text", size="small", margin=0, on_click=partial(self._shortcut, groups))
@@ -55,7 +65,10 @@ class Rebuild(Section):
         self.note, self.cell_note = Text("caption", align="center"), Text("caption", margin=(6, 0, 0, 0))
         self.maps = {name: FieldMap(f"{name} map", (455, 600)) for name in ("observed", "rebuilt")}
         for chart in self.maps.values():
-            chart.figure.on_event(events.Tap, lambda tap: self._show_cell((tap.x, tap.y)))
+            chart.figure.on_event(events.Tap, lambda tap: options.param.update(x=tap.x, y=tap.y))
+        options.on_change(self._show_frame, "time")
+        options.on_change(self._show_cell, "x", "y")
+        options.on_change(self._add_up, "added")
         self.series = LiveChart(height=230)
         self.view = pn.Column(
             self.choice.widget,
@@ -69,41 +82,42 @@ class Rebuild(Section):
         )
 
     def work(self, findings: Findings) -> Work:
-        pairs, chosen = findings.pairs, findings.trusted
-        if not pairs.attrs["held_out_pairs"]:
-            chosen = pairs.isel(mode=slice(RANKED_WITHOUT_VERDICTS))
-        labels = chosen["mode"].values.tolist()
-        options = {
+        pairs = findings.pairs
+        names = {
             f"{fields.mode_name(pairs.sel(mode=label))} (#{label})": label for label in pairs["mode"].values.tolist()
         }
-        yield partial(self._offer, findings, options, labels)
-        yield from self._rebuild(findings, labels)
+        yield partial(self._offer, findings, names)
+        yield from self._rebuild(findings)
 
-    def _offer(self, findings: Findings, options: dict[str, int], labels: list[int]) -> None:
-        if self._findings is None or self._findings.geography is not findings.geography:
-            self._cell = None
+    def _offer(self, findings: Findings, names: dict[str, int]) -> None:
         self._findings, self._rebuilt = findings, None
-        self.choice.show(labels, options=options)
+        self.choice.show(self._labels(findings), options=names)
+
+    def _labels(self, findings: Findings) -> list[int]:
+        pairs = findings.pairs
+        if self._options.added:
+            return [label for label in pairs["mode"].values.tolist() if str(label) in self._options.added.split()]
+        chosen = findings.trusted if pairs.attrs["held_out_pairs"] else pairs.isel(mode=slice(RANKED_WITHOUT_VERDICTS))
+        return chosen["mode"].values.tolist()
 
     def _shortcut(self, groups: tuple[str, ...], _: object) -> None:
         if self._findings is not None:
             pairs = self._findings.pairs
-            self.choice.widget.value = pairs["mode"].values[np.isin(pairs["group"], groups)].tolist()
+            self._choose(pairs["mode"].values[np.isin(pairs["group"], groups)].tolist())
 
     def _choose(self, labels: list[int]) -> None:
-        if self._findings is not None:
-            self.job.start(self._rebuild(self._findings, labels))
+        self._options.added = " ".join(map(str, sorted(labels)[:MOST_ADDED])) or "none"
 
-    def _rebuild(self, findings: Findings, labels: list[int]) -> Work:
+    def _add_up(self) -> None:
+        if self._findings is not None:
+            self.choice.show(self._labels(self._findings))
+            self.job.start(self._rebuild(self._findings))
+
+    def _rebuild(self, findings: Findings) -> Work:
         ks.progress.report("Rebuilding the field", 0, 0)
-        rebuilt = ks.fields.Reconstruction(findings.model, labels)
+        labels = tuple(self._labels(findings))
         yield partial(
-            self._adopt,
-            findings,
-            rebuilt,
-            Scale.of_data(findings.model.data),
-            rebuilt.explained,
-            rebuilt.liveliest_cell(),
+            self._adopt, findings, *cache.shared(analyses.of_model, findings.analysis.recipe, _added_up, labels)
         )
 
     def _adopt(
@@ -114,24 +128,27 @@ class Rebuild(Section):
         explained: float,
         cell: dict[str, float],
     ) -> None:
-        self._rebuilt, self._scale = rebuilt, scale
+        assert findings.geography is not None
+        up, across = findings.geography.grid.dims
+        self._rebuilt, self._scale, self._liveliest = rebuilt, scale, (cell[str(across)], cell[str(up)])
         self.note.say(f"These modes account for {explained:.1%} of the variance about the mean.")
-        last = len(rebuilt.times) - 1
-        is_placed = self.maps["rebuilt"].geography is findings.geography
-        self.step.show(min(self.step.widget.value, last) if is_placed else max(last - 3, 0), start=0, end=last)
         for chart in self.maps.values():
             chart.place(findings.geography)
         self._show_frame()
-        up, across = findings.geography.grid.dims
-        self._show_cell(self._cell or (cell[str(across)], cell[str(up)]))
+        self._show_cell()
 
     @pn.io.hold()
     def _show_frame(self) -> None:
         if self._rebuilt is None:
             return
+        last = len(self._rebuilt.times) - 1
+        self.step.show(max(last - 3, 0) if self._options.time is None else min(self._options.time, last), end=last)
         data, frame = self._rebuilt.data, self._rebuilt.frames(self.step.widget.value).isel(time=0)
         time = frame["time"].values
-        when = f"{pd.Timestamp(time):%B %Y}" if time.dtype.kind == "M" else f"t = {time:g} {data.time_unit}"
+        if time.dtype.kind != "M":
+            when = f"t = {time:g} {data.time_unit}"
+        else:
+            when = f"{pd.Timestamp(time):%B %Y}" if data.time_unit == "month" else np.datetime_as_string(time, "auto")
         titles = {
             "observed": "Simulated" if data.about.simulated else "Observed",
             "rebuilt": "Rebuilt" + " from simulated data" * data.about.simulated,
@@ -140,19 +157,19 @@ class Rebuild(Section):
             chart.show(frame[name], self._scale, f"{titles[name]}, {when}")
 
     @pn.io.hold()
-    def _show_cell(self, position: tuple[float, float]) -> None:
+    def _show_cell(self) -> None:
         if self._rebuilt is None:
             return
-        data = self._rebuilt.data
+        data, x, y = self._rebuilt.data, self._options.x, self._options.y
+        position = self._liveliest if x is None or y is None else (x, y)
         up, across = map(str, data.layout.grid.dims)
         try:
             series = self._rebuilt.series(**{across: position[0], up: position[1]})
         except ks.DataError as error:
             self.cell_note.say(str(error))
             return
-        self._cell = series[across].item(), series[up].item()
         for chart in self.maps.values():
-            chart.mark_cell(self._cell)
+            chart.mark_cell((series[across].item(), series[up].item()))
         north, east = (
             series[name].item() for name in (("latitude", "longitude") if "latitude" in series.coords else (up, across))
         )
@@ -164,3 +181,10 @@ class Rebuild(Section):
             "Click either map for another cell.", lead=f"The cell at {where}{' (simulated)' * data.about.simulated}."
         )
         self.series.show(fields.cell_series(series, data.time_unit))
+
+
+def _added_up(
+    model: ks.Model, labels: tuple[int, ...]
+) -> tuple[ks.fields.Reconstruction, Scale, float, dict[str, float]]:
+    rebuilt = ks.fields.Reconstruction(model, list(labels))
+    return rebuilt, Scale.of_data(model.data), rebuilt.explained, rebuilt.liveliest_cell()

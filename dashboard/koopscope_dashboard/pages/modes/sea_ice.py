@@ -60,7 +60,7 @@ class Decades(Section):
     def work(self, findings: Findings) -> Work:
         ks.progress.report("Fitting each decade", 0, 0)
         try:
-            decades = sea_ice.by_decade(findings.model, findings.tolerance)
+            decades = findings.shared(sea_ice.by_decade)
         except ks.DataError as error:
             yield partial(self.note.say, str(error))
             yield self._maps.clear
@@ -68,6 +68,7 @@ class Decades(Section):
             yield partial(self._show, findings, decades)
 
     def _show(self, findings: Findings, decades: xr.Dataset) -> None:
+        assert findings.geography is not None
         data, names = findings.model.data, decades["decade"].values
         scales = {
             "mean": Scale.of_data(data)._replace(title=f"mean ({data.layout.units})"),
@@ -103,9 +104,7 @@ class Reemergence(Section):
 
     def work(self, findings: Findings) -> Work:
         ks.progress.report("Correlating anomalies", 0, 0)
-        yield partial(
-            self._show, findings.model.data.about.title, sea_ice.lagged_correlations(findings.model, findings.tolerance)
-        )
+        yield partial(self._show, findings.model.data.about.title, findings.shared(sea_ice.lagged_correlations))
 
     def _show(self, title: str, table: xr.DataArray) -> None:
         charts = [LiveChart(height=420) for _ in table]

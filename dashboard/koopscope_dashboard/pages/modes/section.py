@@ -1,20 +1,23 @@
 """The sections below the map, each computed only while it is open."""
 
+from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 import xarray as xr
 
 import koopscope as ks
-from koopscope_dashboard.analyses import Analysis
+from koopscope_dashboard import cache
+from koopscope_dashboard.analyses import Analysis, Result, of_model
 from koopscope_dashboard.jobs import Job, Work
 from koopscope_dashboard.pages.deck import Card
+from koopscope_dashboard.pages.modes.options import ModesOptions
 from koopscope_dashboard.plots.geography import Geography
 
 
 class Findings(NamedTuple):
     analysis: Analysis
     pairs: xr.Dataset  # grouped, with one mode of each conjugate pair
-    geography: Geography
+    geography: Geography | None  # None where the data has one dimension besides time, and no map
 
     @property
     def model(self) -> ks.Model:
@@ -24,6 +27,10 @@ class Findings(NamedTuple):
     def tolerance(self) -> float:
         return float(self.pairs.attrs["tolerance"])
 
+    def shared(self, compute: Callable[[ks.Model, float], Result]) -> Result:
+        """`compute(model, tolerance)`, once for all visitors."""
+        return cache.shared(of_model, self.analysis.recipe, compute, self.tolerance)
+
     @property
     def trusted(self) -> xr.Dataset:
         """The mean and the verified modes."""
@@ -32,6 +39,7 @@ class Findings(NamedTuple):
 
 class Host(Protocol):
     findings: Findings | None
+    options: ModesOptions
 
     def new_job(self) -> Job: ...
 
@@ -47,8 +55,10 @@ class Section(Card):
     def refresh(self) -> None:
         """A new tolerance that changes no verdict changes nothing here."""
         findings = self.host.findings
-        if findings is not None and self._drawn != (
-            state := (findings.analysis, findings.trusted["mode"].values.tolist())
+        if (
+            findings is not None
+            and findings.geography is not None
+            and self._drawn != (state := (findings.analysis, findings.trusted["mode"].values.tolist()))
         ):
             self._drawn = None
             self.job.start(self._finishing(self.work(findings), state))

@@ -8,12 +8,14 @@ import xarray as xr
 
 import koopscope as ks
 from koopscope.results.summary import duration
+from koopscope_dashboard.controls import Control
 from koopscope_dashboard.jobs import Job, Work
+from koopscope_dashboard.pages.spectrum.options import SpectrumOptions
 from koopscope_dashboard.plots import eigenfunction
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.text import Text, complex_text
 
-VIEWS = {"State space": eigenfunction.on_states, "Time": eigenfunction.in_time}
+VIEWS = {"states": eigenfunction.on_states, "time": eigenfunction.in_time}
 COHERENCE = {
     "measured": "Along the record it stays coherent for {}",
     "at least": "It stays coherent for all of the {} tried",
@@ -25,19 +27,24 @@ SAMPLED_VALUES = 3e7  # a cap on samples × functions, so that a click stays qui
 
 
 class Inspector:
-    def __init__(self, job: Job) -> None:
-        self._job = job
+    def __init__(self, job: Job, options: SpectrumOptions) -> None:
+        self._job, self._options = job, options
         self._mode: xr.Dataset | None = None
         self._is_series: bool | None = None
         self.caption = Text("caption", min_height=60)
-        self.choice = pmui.RadioButtonGroup(
-            options=list(VIEWS), value="State space", size="small", margin=0, visible=False
+        buttons = pmui.RadioButtonGroup(
+            options={"State space": "states", "Time": "time"},
+            description="Draw the eigenfunction over the states, or along the record.",
+            size="small",
+            margin=0,
+            visible=False,
         )
-        self.choice.param.watch(lambda _: None if self._mode is None else job.start(self._draw(self._mode)), "value")
+        self.choice = Control(buttons, partial(setattr, options, "against"))
+        options.on_change(lambda: None if self._mode is None else job.start(self._draw(self._mode)), "against")
         self._charts = {name: LiveChart(height=270, visible=False) for name in VIEWS}
         heading = pn.Row(
             Text("heading", "Eigenfunction", align="center"),
-            self.choice,
+            buttons,
             sizing_mode="stretch_width",
             height=34,
             margin=0,
@@ -51,7 +58,6 @@ class Inspector:
         """Show EDMD's own eigenfunction for a `label`, and otherwise the best function at `z`."""
         if model.data.is_series != self._is_series:
             self._mode, self._is_series = None, model.data.is_series
-            self.choice.param.update(value="Time" if self._is_series else "State space", visible=self._is_series)
         self._job.start(self._compute(model, z, label))
 
     def _compute(self, model: ks.Model, z: complex, label: int | None) -> Work:
@@ -62,10 +68,11 @@ class Inspector:
         yield from self._draw(mode)
 
     def _draw(self, mode: xr.Dataset) -> Work:
-        name = self.choice.value
+        name = "time" if self._is_series and self._options.against != "states" else "states"
         yield partial(self._show, name, VIEWS[name](mode))
 
     def _show(self, name: str, picture: object) -> None:
+        self.choice.show(name, visible=bool(self._is_series))
         for other, chart in self._charts.items():
             chart.view.visible = other == name
         self._charts[name].show(picture)

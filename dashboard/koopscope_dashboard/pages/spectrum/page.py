@@ -18,8 +18,9 @@ from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import Page, columns, stretching
 from koopscope_dashboard.pages.spectrum.convergence import Convergence
 from koopscope_dashboard.pages.spectrum.inspector import Inspector
+from koopscope_dashboard.pages.spectrum.options import SpectrumOptions
 from koopscope_dashboard.pages.table import ModeTable
-from koopscope_dashboard.plots.plane import SIDE, Plane, Window
+from koopscope_dashboard.plots.plane import Plane, Window
 from koopscope_dashboard.recipes import Recipe
 from koopscope_dashboard.store import Store
 
@@ -27,22 +28,37 @@ POINTS, PREVIEW_POINTS = 192, 80
 SETTLE = 0.2  # seconds after a preview: a slider still moving should not start a full fit
 HINT = "Click any point for its eigenfunction; scroll to zoom."
 SNAP = 7  # pixels within which a click means an eigenvalue
+SCRIPT = """
+result = ks.findings.with_plane(
+    model.eigenpairs(tolerance),
+    model.pseudospectrum(np.linspace({}, {}, {points}), np.linspace({}, {}, {points})),
+    model.spectrum(),
+    *list(ks.convergence.against_size(model))[-1:],
+    *list(ks.convergence.against_count(model))[-1:],
+)
+"""
 
 
 class SpectrumPage(Page):
+    options_kind = SpectrumOptions
+
     def __init__(self, store: Store) -> None:
         super().__init__(store)
+        self.options = store.options(SpectrumOptions)
         self.plane, self.table = Plane(store.dark), ModeTable(self.pick_mode)
-        self.inspector, self.convergence = Inspector(self.new_job()), Convergence()
+        self.inspector, self.convergence = Inspector(self.new_job(), self.options), Convergence()
         self._fitting, self._zooming = self.new_job(), self.new_job()
         self.analysis: Analysis | None = None
         self._last_good: Analysis | None = None
         self.pairs: xr.Dataset | None = None
-        self._window, self._source = Window(), store.source
-        self._point: complex | None = None  # the visitor's own choice, which outlives a refit
+        self._field: xr.DataArray | None = None
         self._label: int | None = None
         self.plane.figure.on_event(events.Tap, lambda tap: self.pick_point(complex(tap.x, tap.y)))
         self.plane.figure.on_event(events.RangesUpdate, lambda to: self.zoom(Window(to.x0, to.x1, to.y0, to.y1)))
+        self.plane.set_window(self._window)
+        self.options.on_change(self._reframe, *Window._fields)
+        self.options.on_change(lambda: self._inspect() if self.shown else None, "re", "im", "snap")
+        self.options.reset_with(store, "source")
         self.view = pn.Column(
             self.headline,
             self.method,
@@ -54,17 +70,14 @@ class SpectrumPage(Page):
             margin=0,
         )
 
-    @staticmethod
-    def default_source() -> str:
-        return "duffing"
+    @property
+    def _window(self) -> Window:
+        return self.options.window
 
     def refresh(self) -> None:
         self.pause()
         if self.store.recipe is None:
             return
-        if self._source != self.store.source:
-            self._source, self._window, self._point = self.store.source, Window(), None
-            self.plane.set_window(self._window)
         self._fitting.start(self._fit(self.store.recipe))
 
     def rejudge(self) -> None:
@@ -81,27 +94,36 @@ class SpectrumPage(Page):
     def set_theme(self, dark: bool) -> None:
         self.plane.set_theme(dark)
 
+    def result(self) -> xr.Dataset | None:
+        analysis = self.analysis
+        if analysis is None or self.pairs is None or self._field is None or not analysis.has("spectrum"):
+            return None
+        curves = [*analysis.last_stage("size"), *analysis.last_stage("count")]
+        return ks.findings.with_plane(self.pairs, self._field, analysis.model.spectrum(), *curves)
+
+    def script(self) -> str:
+        return SCRIPT.format(*self._window, points=POINTS)
+
     def zoom(self, window: Window) -> None:
-        if np.allclose(window, self._window, rtol=0, atol=1e-6 * (window.right - window.left)):
-            return
-        self._window = Window() if np.allclose(window, Window()) else window
-        if self.analysis is not None:
-            self._zooming.start(chain([0.1], self._contours(self.analysis, self._window)))
+        if not np.allclose(window, self._window, rtol=0, atol=1e-3 * (window.right - window.left)):
+            self.options.look_at(window)
 
     def pick_point(self, z: complex) -> None:
-        if self.pairs is None:
-            return
-        pixels = np.abs(self.pairs["eigenvalue"].values - z) * SIDE / (self._window.right - self._window.left)
-        if pixels.min() <= SNAP:
-            self.pick_mode(int(self.pairs["mode"].values[pixels.argmin()]))
-        else:
-            self._point = z
-            self._inspect(z, None)
+        if self.pairs is not None:
+            side = self.plane.figure.frame_width
+            pixels = np.abs(self.pairs["eigenvalue"].values - z) * side / (self._window.right - self._window.left)
+            self.options.point_at(
+                self.pairs["eigenvalue"].values[pixels.argmin()] if pixels.min() <= SNAP else z, pixels.min() <= SNAP
+            )
 
     def pick_mode(self, label: int) -> None:
         if self.pairs is not None:
-            self._point = self.pairs["eigenvalue"].sel(mode=label).item()
-            self._inspect(self._point, label)
+            self.options.point_at(self.pairs["eigenvalue"].sel(mode=label).item(), snap=True)
+
+    def _reframe(self) -> None:
+        self.plane.set_window(self._window)
+        if self.shown and self.analysis is not None and self.analysis.recipe == self.store.recipe:
+            self._zooming.start(chain([0.1], self._contours(self.analysis, self._window)))
 
     def _fit(self, recipe: Recipe) -> Work:
         if small := analyses.preview(recipe):
@@ -123,23 +145,28 @@ class SpectrumPage(Page):
         """Cheapest first: eigenvalues, contours, the noise floor of a series, bounds, and convergence."""
         model = analysis.model
         awaits_floor = model.data.is_series and not analysis.has("judged")
-        model.eigenpairs(floor=not awaits_floor)
+        analysis.result("table", partial(model.eigenpairs, floor=not awaits_floor))
         yield partial(self._adopt, analysis)
         yield from self._contours(analysis, self._window)
         analysis.result("judged", model.summary)
         yield partial(self._adopt, analysis) if awaits_floor else self.rejudge
         report("Bounding the spectrum", 0, 0)
-        yield partial(self.plane.show_spectrum, model.spectrum())
+        yield partial(self.plane.show_spectrum, analysis.result("spectrum", model.spectrum))
         yield from self.convergence.fill(analysis)
 
     def _contours(self, analysis: Analysis, window: Window) -> Work:
-        compute = partial(analysis.model.sharpen, *window.axes(POINTS))
         report("Sharpening the contours", 0, 0)
-        for field in analysis.stages("home", compute) if window == Window() else compute():
+        is_known = analysis.has(window)
+        for field in analysis.stages(window, partial(analysis.model.sharpen, *window.axes(POINTS))):
             if window != self._window:
-                return  # the visitor has zoomed, and that job draws the new window
-            yield partial(self.plane.show_field, field, "Sharpening…")
+                yield from self._contours(analysis, self._window)
+                return
+            yield partial(self._show_field, field, "" if is_known else "Sharpening…")
         yield partial(self.plane.show_badge, "")
+
+    def _show_field(self, field: xr.DataArray, badge: str) -> None:
+        self._field = field
+        self.plane.show_field(field, badge)
 
     def _show_preview(self, model: ks.Model, sketch: xr.DataArray, pairs: xr.Dataset) -> None:
         self.analysis = self.pairs = None
@@ -155,7 +182,7 @@ class SpectrumPage(Page):
         self.rejudge()
         verdicts = ", and verdicts the held-out ones" * (analysis.model.estimate.held_out is not None)
         self.method.say(f"{analysis.model.description}. Contours use the fitted pairs{verdicts}. {HINT}")
-        self._inspect(*((self._point, self._label) if self._point is not None else self._most_telling()))
+        self._inspect()
 
     def _most_telling(self) -> tuple[complex, int | None]:
         """The main oscillation; or, where there is none, the point of the circle nearest to the strongest candidate."""
@@ -168,8 +195,13 @@ class SpectrumPage(Page):
         return np.exp(1j * np.angle(turning["eigenvalue"].iloc[0] if len(turning) else 1j)), None
 
     @pn.io.hold()
-    def _inspect(self, z: complex, label: int | None) -> None:
-        assert self.analysis is not None and self.pairs is not None
+    def _inspect(self) -> None:
+        if self.analysis is None or self.pairs is None:
+            return
+        z, label = self._most_telling() if self.options.point is None else (self.options.point, None)
+        if self.options.point is not None and self.options.snap:
+            nearest = self.pairs.isel(mode=np.abs(self.pairs["eigenvalue"].values - z).argmin())
+            z, label = nearest["eigenvalue"].item(), int(nearest["mode"])
         self._label = None if label is None else self.analysis.model.representative(label)
         self.plane.show_cursor(z)
         self.table.select(self._label)

@@ -1,0 +1,22 @@
+export function render({ model }) {
+  const card = make("aside", { className: "card pinned", ariaLabel: "Pinned result" })
+  let drawn = 0
+  const draw = async () => {
+    if (drawn === model.pins) return
+    drawn = model.pins
+    const [title, headline, method, query] = model.caption
+    const pictures = figuresOnScreen().map(pictureOf)
+    const settings = [...new URLSearchParams(query)].filter(([name]) => !["theme", "lesson"].includes(name))
+    card.replaceChildren(
+      make("header", {}, make("span", {}, "Pinned"), make("button", { onclick: () => model.send_msg({}) }, "Unpin")),
+      make("p", {}, make("b", {}, title + " "), headline),
+      ...(await Promise.all(pictures.slice(0, 1))),
+      make("p", { className: "quiet" }, settings.map((entry) => entry.join(" = ")).join(" · ")),
+      make("p", { className: "quiet" }, method),
+      ...(await Promise.all(pictures.slice(1))),
+    )
+  }
+  model.on("pins", draw)
+  draw()
+  return card
+}

@@ -1,0 +1,1 @@
+"""The commands of `koopscope`. Only `serve` and `prepare` load the dashboard."""

@@ -1,0 +1,1 @@
+"""Taking results away. Nothing here needs Panel, so the command line uses it too."""

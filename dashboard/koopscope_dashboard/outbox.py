@@ -1,0 +1,54 @@
+"""The way from a job's thread to one visitor's page."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+
+import panel as pn
+from panel.io.state import set_curdoc
+
+Update = Callable[[], object]
+
+BATCH = 0.02  # seconds of updates sent together, before other visitors get the server
+
+
+class Outbox:
+    """Runs updates in order on the event loop. With no server, as in a rehearsal, it runs them at once."""
+
+    def __init__(self, on_close: Update) -> None:
+        self._document = pn.state.curdoc
+        self._updates: deque[Update] = deque()
+        self._is_due = True  # held back, since a change sent while the browser is still loading would be lost
+        self._loop = None
+        if self._document and self._document.session_context:
+            self._loop = asyncio.get_running_loop()
+            pn.state.onload(self._release)
+            self._document.on_session_destroyed(lambda _: on_close())
+
+    def send(self, update: Update) -> None:
+        """May be called from any thread. Only the event loop touches the document, which is not thread-safe."""
+        if self._loop is None:
+            update()
+        elif not self._loop.is_closed():
+            self._updates.append(update)
+            self._loop.call_soon_threadsafe(self._schedule)
+
+    def _release(self) -> None:
+        self._is_due = False
+        self._schedule()
+
+    def _schedule(self) -> None:
+        assert self._document is not None
+        if self._updates and not self._is_due and self._document.session_context:
+            self._is_due = True
+            self._document.add_next_tick_callback(self._drain)
+
+    def _drain(self) -> None:
+        deadline = time.monotonic() + BATCH
+        try:
+            with set_curdoc(self._document), pn.io.hold(self._document):
+                while self._updates and time.monotonic() < deadline:
+                    self._updates.popleft()()
+        finally:
+            self._release()

@@ -1,0 +1,3 @@
+from koopscope_dashboard.pages.your_data.page import YourDataPage
+
+__all__ = ["YourDataPage"]

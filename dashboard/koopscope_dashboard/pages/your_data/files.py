@@ -1,0 +1,145 @@
+"""Opening files: what was understood from them, a preview, and the controls to correct it."""
+
+from functools import partial
+from itertools import groupby
+from operator import itemgetter
+from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl
+
+import panel as pn
+import panel_material_ui as pmui
+import xarray as xr
+
+from koopscope import storage
+from koopscope_dashboard import links
+from koopscope_dashboard.exports.report import excerpt
+from koopscope_dashboard.jobs import Work
+from koopscope_dashboard.pages.base import columns, stretching
+from koopscope_dashboard.pages.deck import Card
+from koopscope_dashboard.pages.your_data.corrections import Corrections
+from koopscope_dashboard.pages.your_data.drop import DropZone
+from koopscope_dashboard.plots import preview
+from koopscope_dashboard.plots.live import LiveChart
+from koopscope_dashboard.recipes import FILE, Files
+from koopscope_dashboard.sheet import Sheet
+from koopscope_dashboard.text import Text
+
+if TYPE_CHECKING:
+    from koopscope_dashboard.pages.your_data.page import YourDataPage
+
+WELCOME = "Drop a file, and see which of its periods can be trusted, in its own units. There is nothing to set."
+FORMATS = [
+    ("Tables", "CSV and other text, with comments, unit rows or no header; Excel; Parquet"),
+    ("Arrays", "NetCDF, HDF5, zipped Zarr, MATLAB (with cells and structs), .npy and .npz"),
+    ("Sea ice", "OSI SAF, the NOAA/NSIDC climate record, NSIDC NetCDF and binary, GeoTIFF series"),
+    ("Results", "A NetCDF file exported from here reopens with its numbers and settings"),
+    (
+        "Privacy",
+        "Files go only to the computer that serves this page, stay yours alone, and are deleted when you leave",
+    ),
+]
+PREVIEW_HEIGHT = 480
+
+
+class FileCard(Card):
+    title = "Files"
+
+    def __init__(self, page: "YourDataPage") -> None:
+        self._page, self._store, self._inbox, self._job = page, page.store, page.store.inbox, page.new_job()
+        self._previewed: Any = None
+        complain = partial(setattr, page.store.activity, "problem")
+        self.zone, self.refusal = DropZone(page.store.desk, self.receive, complain), Text("problem")
+        self.account, self.saved = Sheet(css_classes=["facts"]), Sheet(margin=(10, 0))
+        self.corrections = Corrections(self._inbox.correct, complain)
+        self.reopen = pmui.Button(label="Open its view, computed afresh", size="small", margin=(10, 0), visible=False)
+        self.reopen.on_click(lambda _: self._reopen())
+        self._charts = stretching(basis=440)
+        self.view = pn.Column(
+            self.refusal,
+            columns(stretching(self.zone, self.account, self.corrections.view, self.reopen, basis=440), self._charts),
+            self.saved,
+            sizing_mode="stretch_width",
+            margin=0,
+        )
+
+    @property
+    def is_source(self) -> bool:
+        """Whether the files on show are the ones that the other pages analyse."""
+        understood = self._inbox.understood
+        return self._store.source == FILE and understood is not None and self._store.own[FILE].files == understood[0]
+
+    def receive(self, files: Files) -> None:
+        if awaited := self._inbox.awaited:
+            links.show(self._store, links.View(awaited | {"file": files.label}))
+        else:
+            self._inbox.receive(files)
+
+    def pause(self) -> None:
+        self._job.cancel()
+
+    def refresh(self) -> None:
+        inbox, headline = self._inbox, self._page.headline
+        understood: tuple[Any, Any] = inbox.understood or (None, None)
+        files, found = understood
+        is_saved, is_latest = isinstance(found, xr.Dataset), files == inbox.files
+        self.refusal.say(inbox.refusal)
+        self.zone.large = found is None
+        self.reopen.visible = is_saved and "settings" in found.attrs
+        self.corrections.view.visible = inbox.files is not None and not (is_saved and is_latest)
+        if self.corrections.view.visible:
+            self.corrections.show(found if is_latest else None, inbox.choices)
+        self.saved.fill([])
+        self._charts.visible = found is not None and not is_saved
+        if is_saved:
+            self._show_saved(files, found)
+        elif found is not None:
+            topics = groupby(found.account, key=itemgetter(0))
+            self.account.fill((topic, " ".join(words for _, words in entries)) for topic, entries in topics)
+            if found is not self._previewed:
+                self._job.start(self._draw(found))
+        else:
+            self.account.fill(FORMATS)
+        if inbox.awaited:
+            name = inbox.awaited.get("file") or "a file"
+            headline.say(
+                "Links hold no data. Drop it here, and the view opens.", lead=f"This link was made from {name}."
+            )
+        elif found is None:
+            headline.say(WELCOME, lead="Your data.")
+        elif not (is_saved or self.is_source):
+            words = "It was read, but cannot be analysed as it stands." if found.data is None else "It has been read."
+            headline.say(words, lead=f"{files.label}.")
+
+    def _show_saved(self, files: Files, result: xr.Dataset) -> None:
+        about = result.attrs
+        self._page.headline.say(str(about.get("summary", "")), lead=f"{about.get('source', files.label)}, as saved.")
+        settings = " · ".join(map(" = ".join, parse_qsl(str(about.get("settings", "")))))
+        facts = {
+            "Method": about.get("method", about.get("dictionary")),
+            "Settings": settings,
+            "Made with": about.get("versions"),
+        }
+        self.account.fill((topic, str(words)) for topic, words in facts.items() if words)
+        for table in [table for table in storage.tables(result) if len(table.dims) <= 1][:1]:
+            shown = excerpt(table)
+            self.saved.fill(shown["rows"], shown["header"])
+
+    def _reopen(self) -> None:
+        view = links.View(dict(parse_qsl(str(self._inbox.understood[1].attrs["settings"]))))
+        links.show(self._store, view)
+        self._store.activity.problem = view.complaint
+        if self._page.shown:
+            self._page.refresh()
+
+    def _draw(self, reading: Any) -> Work:
+        unit = "step" if reading.data is None else reading.data.time_unit
+        yield partial(self._show, reading, [] if reading.values is None else preview.charts(reading.values, unit))
+
+    def _show(self, reading: Any, pictures: list[Any]) -> None:
+        self._previewed = reading
+        is_field = reading.values is not None and reading.values.ndim > 2
+        heights = [340, 140] if is_field else [min(PREVIEW_HEIGHT // max(len(pictures), 1), 320)] * len(pictures)
+        charts = [LiveChart(height) for height in heights]
+        for chart, picture in zip(charts, pictures, strict=True):
+            chart.replace(picture)
+        self._charts.objects = [chart.view for chart in charts]

@@ -1,0 +1,113 @@
+"""What the visitor's own source comes to, and whether another dictionary would serve it better."""
+
+from functools import partial
+
+import panel as pn
+import panel_material_ui as pmui
+import xarray as xr
+
+import koopscope as ks
+from koopscope.advice import Trial
+from koopscope_dashboard import analyses, cache
+from koopscope_dashboard.analyses import Analysis
+from koopscope_dashboard.jobs import Work
+from koopscope_dashboard.pages import PAGES
+from koopscope_dashboard.pages.base import Page
+from koopscope_dashboard.pages.table import number
+from koopscope_dashboard.recipes import Recipe, Source
+from koopscope_dashboard.sheet import Sheet
+from koopscope_dashboard.text import Text
+
+ADVICE = (
+    "Each is fitted, and checked on pairs that it did not see. Among those that verify the most of the variance, "
+    "the one with the lowest energy-weighted residual is recommended."
+)
+
+
+class Findings:
+    def __init__(self, page: Page) -> None:
+        self._page, self._store = page, page.store
+        self._fitting, self._advising = page.new_job(), page.new_job()
+        self._analysis: Analysis | None = None
+        self._advised: Source | None = None
+        self._trials: list[Trial] = []
+        self._ways: dict[str, pmui.Button] = {}
+        self.onward = pn.FlexBox(sizing_mode="stretch_width", gap="8px", margin=(8, 0, 14, 0), visible=False)
+        self.compare = pmui.Button(label="Compare dictionaries", variant="outlined", size="small", margin=(8, 0))
+        self.compare.on_click(lambda _: self._advising.start(self._advise(self._store.selection)))
+        self.trials = Sheet("Use", lambda row: setattr(self._store, "dictionary", self._trials[row].dictionary))
+        self.trials.max_width = 820
+        self.view = pn.Column(
+            Text("heading", "Would another dictionary do better?"),
+            Text("small", ADVICE),
+            self.compare,
+            self.trials,
+            page.method,
+            sizing_mode="stretch_width",
+            margin=(14, 0),
+            visible=False,
+        )
+        page.method.margin = (8, 0)
+
+    def show(self, is_source: bool) -> None:
+        recipe = self._store.recipe if is_source else None
+        self.view.visible = self.onward.visible = recipe is not None
+        if recipe is None or recipe.source != self._advised:
+            self._advising.cancel()
+            self.trials.fill([])
+        if recipe is None or self._store.opened is None:
+            self._analysis = None
+            self._fitting.cancel()
+            return
+        if self._analysis is None or self._analysis.recipe.source.whole != recipe.source.whole:
+            self._page.headline.say("Looking for its periods…", lead=f"{self._store.opened.about.title}.")
+        self._fitting.start(self._fit(recipe))
+
+    def result(self) -> xr.Dataset | None:
+        return None if self._analysis is None else ks.findings.with_maps(self._analysis.model, self._store.tolerance)
+
+    def _fit(self, recipe: Recipe) -> Work:
+        ks.progress.report("Fitting", 0, 0)
+        kinds = {key: entry.kind for key, entry in PAGES.items()}
+        suited = [key for key, kind in kinds.items() if "source" in kind.uses and not isinstance(self._page, kind)]
+        yield partial(self._offer, [key for key in suited if kinds[key].suits(self._store)])
+        analysis = analyses.analyse(recipe)
+        analysis.result("judged", analysis.model.summary)
+        yield partial(self._adopt, analysis, analysis.model.summary(self._store.tolerance))
+
+    def _offer(self, keys: list[str]) -> None:
+        for key in set(keys) - set(self._ways):
+            self._ways[key] = pmui.Button(
+                label=f"{PAGES[key].title} →",
+                variant="outlined",
+                size="small",
+                margin=0,
+                on_click=lambda _, key=key: setattr(self._store, "page", key),
+            )
+        if (buttons := [self._ways[key] for key in keys]) != self.onward.objects:
+            self.onward.objects = buttons
+
+    def _adopt(self, analysis: Analysis, summary: str) -> None:
+        self._analysis = analysis
+        self._page.headline.say(summary, lead=f"{analysis.model.data.about.title}.")
+        self._page.method.say(f"In use: {analysis.model.description}.")
+
+    def _advise(self, source: Source) -> Work:
+        yield partial(self._list, source, cache.shared(_trials, source, self._store.tolerance))
+
+    def _list(self, source: Source, trials: list[Trial]) -> None:
+        self._advised, self._trials = source, trials
+        rows = (
+            (
+                trial.description + " (recommended)" * (trial is trials[0]),
+                number(trial.residual, 2),
+                str(trial.verified),
+                f"{trial.verified_energy:.0%}",
+            )
+            for trial in trials
+        )
+        self.trials.fill(rows, ("Dictionary", "Held-out residual", "Verified eigenvalues", "Their variance"))
+
+
+def _trials(source: Source, tolerance: float) -> list[Trial]:
+    return ks.advise(analyses.load(source), tolerance)

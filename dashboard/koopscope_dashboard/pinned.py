@@ -1,0 +1,25 @@
+"""A result pinned beside the page, to compare with the next."""
+
+from typing import Any
+
+import param
+
+from koopscope_dashboard.part import Part, script
+
+
+class Pinned(Part):
+    """The browser copies the figures as they stand, so a pin costs the server nothing."""
+
+    caption = param.List(doc="The title, the headline, the method and the link.")
+    pins = param.Integer(0)
+
+    _esm = script("figures", "pinned")
+
+    def __init__(self) -> None:
+        super().__init__(visible=False, styles={"flex": "1 1 clamp(300px, 38%, 720px)", "min-width": "0"})
+
+    def pin(self, caption: list[str]) -> None:
+        self.param.update(caption=caption, pins=self.pins + 1, visible=True)
+
+    def _handle_msg(self, _: Any) -> None:
+        self.visible = False

@@ -1,0 +1,77 @@
+"""A first look at data, before anything is fitted."""
+
+import holoviews as hv
+import numpy as np
+import pandas as pd
+import xarray as xr
+
+from koopscope_dashboard.plots import style
+
+MOST_SERIES = 4
+LONG_SERIES = 4_000
+PIXELS = (900, 200)
+
+
+def charts(values: xr.DataArray, time_unit: str = "step") -> list[hv.Element]:
+    """For data with time first: a curve for each of a few variables, one picture of many, or a field's last map."""
+    times, label = _times(values, time_unit)
+    name = _named(values.name or "value", values.attrs.get("units"))
+    values = values.real
+    if values.ndim > 2:
+        frame = values[-1][(0,) * (values.ndim - 3)]
+        return [_map(frame, name), series(times, values.mean(values.dims[1:]).values, label, "mean of the cells")]
+    table = values.values.reshape(len(values), -1)
+    across = values[values.dims[1]] if values.ndim == 2 else xr.DataArray([name])
+    if table.shape[1] <= MOST_SERIES or across.dtype.kind in "OUT":
+        names = [str(one) for one in across.values[:MOST_SERIES]]
+        return [series(times, column, label, one) for one, column in zip(names, table.T, strict=False)]
+    picture = xr.DataArray(table.T, {"across": across.values, "along": times}, ("across", "along"))
+    return [_map(picture, name).opts(xlabel=label, ylabel=_named(across.name, across.attrs.get("units")))]
+
+
+def series(times: np.ndarray, values: np.ndarray, time_label: str, name: str) -> hv.Element:
+    """A long series is rasterised, so that no spike is skipped and its length never reaches the browser."""
+    look = style.CHART | {"xlabel": time_label, "ylabel": style.literal(name)}
+    values = values.astype(float)
+    if len(values) <= LONG_SERIES or not np.nanmax(values) > np.nanmin(values):
+        stride = len(values) // LONG_SERIES + 1
+        return hv.Curve((times[::stride], values[::stride])).opts(color=style.BLUE, line_width=1.2, **look)
+    import datashader
+
+    counts = datashader.Canvas(*PIXELS).line(pd.DataFrame({"x": times, "y": values}), "x", "y", datashader.count())
+    shades = style.ramp("cmocean:ice", 0.68, 0.4)
+    return hv.Image(counts.where(counts > 0).astype(np.float32).rename("count")).opts(cmap=shades, cnorm="log", **look)
+
+
+def states(points: np.ndarray, names: list[str], images: np.ndarray) -> hv.Element:
+    """The first variable against the last, or for a single variable its image against itself."""
+    up, label = (points[:, -1], names[-1]) if len(names) > 1 else (images[:, 0], f"next {names[0]}")
+    cloud = hv.Points((points[: 2 * LONG_SERIES, 0], up[: 2 * LONG_SERIES]))
+    return cloud.opts(color=style.BLUE, size=2, alpha=0.6, xlabel=names[0], ylabel=label, **style.CHART)
+
+
+def _map(frame: xr.DataArray, name: str) -> hv.Image:
+    """Drawn on evenly spaced axes from the first coordinate to the last, and thinned to the screen."""
+    frame = frame.sortby([dimension for dimension in frame.dims if dimension in frame.coords])
+    up, across = (frame[dimension] for dimension in frame.dims)
+    ends = [
+        axis.values[[0, -1]] if axis.dtype.kind in "iuf" and len(axis) > 1 else (0, len(axis)) for axis in (across, up)
+    ]
+    pixels = frame.values[:: len(up) // 500 + 1, :: len(across) // 1_000 + 1].astype(np.float32)
+    labels = {f"{side}label": _named(axis.name, axis.attrs.get("units")) for side, axis in (("x", across), ("y", up))}
+    image = hv.Image(pixels[::-1], bounds=tuple(np.array(ends, float).T.ravel()))
+    return image.opts(cmap=style.THERMAL, colorbar=True, clabel=name, **labels, **style.CHART | {"show_grid": False})
+
+
+def _times(values: xr.DataArray, unit: str) -> tuple[np.ndarray, str]:
+    """Trials that each start again are laid end to end."""
+    stamps = values[values.dims[0]].values
+    if stamps.dtype.kind in "iufM":
+        times, label = style.time_axis(stamps, unit)
+        if np.all(np.diff(times) > 0):
+            return times, label
+    return np.arange(len(values), dtype=float), "snapshot"
+
+
+def _named(name: object, units: object) -> str:
+    return style.literal(f"{name} ({units})" if units else str(name))

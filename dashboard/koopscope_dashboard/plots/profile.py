@@ -1,0 +1,16 @@
+"""A mode of data that has one dimension besides time: positions along a line, or the columns of a table."""
+
+import holoviews as hv
+import xarray as xr
+
+from koopscope_dashboard.plots import style
+
+
+def profile(values: xr.DataArray, label: str) -> hv.Element:
+    along = values[values.dims[0]]
+    look = style.CHART | {"color": style.BLUE, "ylabel": style.literal(label)}
+    if along.dtype.kind in "iuf":
+        units = f" ({along.attrs['units']})" if along.attrs.get("units") else ""
+        return hv.Curve((along.values, values.values)).opts(xlabel=style.literal(f"{along.name}{units}"), **look)
+    names = [style.literal(str(name)) for name in along.values]
+    return hv.Bars((names, values.values)).opts(invert_axes=True, invert_yaxis=True, xlabel="", line_alpha=0, **look)

@@ -1,0 +1,70 @@
+"""The buttons in the header: the link, the pin and the exports. It also keeps the address, and reconnects."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import param
+
+import koopscope as ks
+from koopscope.progress import report
+from koopscope_dashboard.exports.takeaway import Takeaway
+from koopscope_dashboard.jobs import Job, Work
+from koopscope_dashboard.pages import PAGES
+from koopscope_dashboard.pages.base import Page
+from koopscope_dashboard.part import Part, script
+from koopscope_dashboard.store import Store
+
+
+class Tools(Part):
+    address = param.String(doc="The query that describes the present view.")
+    origin = param.String(doc="What a shared link starts with; empty for the browser's own.")
+    secret = param.String()
+
+    _esm = script("figures", "tools")
+
+    def __init__(self, store: Store, page: Callable[[], Page], pin: Callable[[list[str]], None]) -> None:
+        super().__init__(origin=store.venue.address, secret=store.venue.secret, align="center")
+        self._store, self._page, self._pin, self._job = store, page, pin, Job(store.activity)
+
+    def _handle_msg(self, message: Any) -> None:
+        page = self._page()
+        if message["want"] == "pin":
+            self._pin([page.headline.lead, page.headline.words, page.method.words, self.address])
+        else:
+            self._job.start(self._export(page, message["want"], message.get("table", 0)))
+
+    def takeaway(self, page: Page) -> Takeaway:
+        store = self._store
+        if (result := page.result()) is None:
+            raise ks.DataError("There are no numbers on this page yet.")
+        return Takeaway(
+            result,
+            store.recipe if "source" in page.uses else None,
+            store.tolerance,
+            page.script(),
+            self.address,
+            page.headline.lead.rstrip(".") or PAGES[store.page].title,
+            page.headline.words,
+            page.method.words,
+            store.opened.about if store.opened is not None and "source" in page.uses else None,
+        )
+
+    def _export(self, page: Page, want: str, table: int) -> Work:
+        reply: dict[str, Any]
+        try:
+            report("Exporting", 0, 0)
+            # Until the work ends, or if it failed, the picture belongs to other settings than the controls.
+            self._store.activity.wait_for_others()
+            if self._store.activity.problem:
+                raise ks.DataError("The present settings gave no result. Go back to ones that do, and export then.")
+            takeaway = self.takeaway(page)
+            name = f"koopscope-{self._store.page}"
+            if want == "menu":
+                reply = {"tables": takeaway.table_names()}
+            else:
+                address = self._store.desk.hand_over(takeaway.content(want, table))
+                reply = {"address": address, "name": f"{name}{f'-{table + 1}' * (table > 0)}{want}"}
+        except ks.DataError as error:
+            reply = {"problem": str(error)}
+        yield partial(self._send_msg, reply)
