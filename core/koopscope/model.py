@@ -8,6 +8,7 @@ import xarray as xr
 
 from koopscope import memory
 from koopscope.data import Snapshots
+from koopscope.data.appending import appended
 from koopscope.dictionaries import Dictionary, choose
 from koopscope.dictionaries.given import Given
 from koopscope.errors import DataError
@@ -47,11 +48,16 @@ class Model:
     """Holds the factorisation, so that each question after the fit is cheap. Make one with `fit`."""
 
     def __init__(
-        self, data: Snapshots, dictionary: Dictionary, holdout: float, measure_preserving: bool = False
+        self,
+        data: Snapshots,
+        dictionary: Dictionary,
+        holdout: float,
+        measure_preserving: bool = False,
+        estimate: Estimate | None = None,
     ) -> None:
         self.data, self.dictionary, self.holdout = data, dictionary, holdout
         self.measure_preserving = bool(measure_preserving)
-        self.estimate = Estimate.of(data, dictionary, holdout, self.measure_preserving)
+        self.estimate = estimate or Estimate.of(data, dictionary, holdout, self.measure_preserving)
         self._spectra: dict[Hashable, xr.Dataset] = {}
 
     @classmethod
@@ -68,6 +74,21 @@ class Model:
         return fit(
             data, dictionary or self.dictionary, holdout=self.holdout, measure_preserving=self.measure_preserving
         )
+
+    def update(self, more: Any, *, continues: bool | None = None) -> "Model":
+        """A model of this data followed by `more`: Snapshots, or whatever `Snapshots.from_series` takes.
+
+        The functions stay as they were bound, and the sums over the new pairs are added to the old ones. The share
+        `holdout` of the new pairs is held out, and checks the model together with the latest 20,000 held out
+        before. The noise floor is measured afresh. A field's functions are made of its snapshots, so it is fitted
+        anew from its Gram matrix, of which only the new rows are computed.
+
+        `more` carries on the last trajectory if its time stamps say so, if it starts with the last snapshot, or
+        with `continues`. Otherwise no pair spans the join.
+        """
+        data = appended(self.data, more if isinstance(more, Snapshots) else Snapshots.from_series(more), continues)
+        estimate = self.estimate.extended(data, self.dictionary.window, self.holdout)
+        return Model(data, self.dictionary, self.holdout, self.measure_preserving, estimate)
 
     @property
     def matrix(self) -> np.ndarray:
@@ -172,13 +193,13 @@ class Model:
         """
         labels = self._labels(which)
         memory.require(lambda count: 32.0 * count * self.data.layout.grid.size, len(labels), "maps")
-        maps = self.data.layout.restore(self.decomposition.maps(self.columns(labels)), "mode")
+        maps = self.decomposition.on_grid(self.columns(labels))
         return maps.assign_coords(self._mode_coordinates(labels))
 
     def eigenfunctions(self, which: Labels | None = None) -> xr.DataArray:
         """Eigenfunctions along the record, each with unit standard deviation."""
         labels, decomposition = self._labels(which), self.decomposition
-        coordinates = self._mode_coordinates(labels) | {"time": self.data.timeline[decomposition.rows]}
+        coordinates = self._mode_coordinates(labels) | {"time": self.data.times_at(decomposition.rows)}
         return xr.DataArray(decomposition.eigenfunctions(self.columns(labels)).T, coordinates, ("mode", "time"))
 
     @property

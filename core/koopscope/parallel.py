@@ -6,7 +6,7 @@ On matrices of a few hundred rows this beats a threaded BLAS by a wide margin.
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from contextvars import ContextVar, copy_context
 from functools import cache
 from typing import TypeVar
@@ -49,6 +49,27 @@ def single_threaded_blas() -> Iterator[None]:
             _holders -= 1
             if _holders == 0:
                 _limit.close()
+
+
+def serially(function: Callable[[], Result]) -> Result:
+    """`function` on one core, as in a cluster's worker, whose other cores have tasks of their own."""
+
+    def run() -> Result:
+        _inside_worker.set(True)
+        return function()
+
+    with single_threaded_blas():
+        return copy_context().run(run)
+
+
+def cluster(address: str, timeout: float = 3) -> AbstractContextManager:
+    """Within this context, every thread sends its work on lazy data to the Dask scheduler at `address`.
+
+    It is a DataError if no scheduler answers within `timeout` seconds, or if it then has no worker.
+    """
+    from koopscope.large.cluster import connected
+
+    return connected(address, timeout)
 
 
 def parallel_map(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

@@ -31,7 +31,7 @@ def read_clock(series: xr.DataArray) -> Clock | None:
     if stamps.dtype == object:  # a model's calendar, whose days NumPy's dates cannot hold
         stamps = month_starts(series[time]) if unit in CALENDAR_UNITS else elapsed
     if step := steady_step(elapsed):
-        return Clock(step, unit, np.arange(len(series)), stamps)
+        return Clock(step, unit, counted(len(series)), stamps)
     gaps = np.diff(elapsed)
     if not np.all(gaps > 0):
         stamp = series[time].values[1:][~(gaps > 0)][0]
@@ -45,6 +45,11 @@ def read_clock(series: xr.DataArray) -> Clock | None:
         raise DataError(f"The time steps are uneven, first at {stamp}. ks.read resamples such a series.")
     ticks = np.r_[0, np.cumsum(whole.clip(max=2**31))].astype(int)
     return Clock(float(gaps[whole == 1].mean()), unit, ticks, stamps)
+
+
+def counted(rows: int) -> np.ndarray:
+    """The ticks of a series without gaps, in half the usual memory where they fit."""
+    return np.arange(rows, dtype=np.int32 if rows < 2**31 else int)
 
 
 def steady_step(elapsed: np.ndarray) -> float | None:

@@ -1,5 +1,7 @@
 """Missing values: short gaps are filled linearly in time, and long ones split the record."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 LONGEST_FILLED = 2  # steps
@@ -10,8 +12,9 @@ def complete_rows(states: np.ndarray) -> np.ndarray:
         return np.isfinite(states @ np.ones(states.shape[1], states.dtype))
 
 
-def fill_short_gaps(states: np.ndarray, ticks: np.ndarray, longest: int) -> int:
-    """Interpolate in place, and count the values filled."""
+def filled(states: np.ndarray, ticks: np.ndarray, longest: int) -> tuple[np.ndarray, int]:
+    """The states with their short gaps interpolated, and the number of values filled."""
+    states = np.require(states, requirements="O")  # never write into what was given
     incomplete = np.flatnonzero(~complete_rows(states))
     column, row = np.nonzero(~np.isfinite(states[incomplete]).T)
     row = incomplete[row]
@@ -23,19 +26,34 @@ def fill_short_gaps(states: np.ndarray, ticks: np.ndarray, longest: int) -> int:
     row, column, before, after, span = (index[short] for index in (row, column, before, after, span))
     share = (ticks[row] - ticks[before]) / span
     states[row, column] = (1 - share) * states[before, column] + share * states[after, column]
-    return len(row)
+    return states, len(row)
 
 
-def patchy_cells(missing: np.ndarray, snapshots: int) -> np.ndarray:
-    """The cells of a field that cost less to give up than the snapshots they spoil.
+def patchy_cells(flats: Sequence[np.ndarray]) -> np.ndarray:
+    """The cells of a field that cost less to give up than the snapshots they spoil."""
+    missing = np.concatenate([~np.isfinite(flat[~complete_rows(flat)]) for flat in flats])
+    ranks = np.argsort(np.argsort(missing.sum(axis=1)))
+    return given_up(first_missing(missing, ranks, len(missing)), len(missing), sum(map(len, flats)))
 
-    `missing` has a row for each incomplete snapshot. They are rescued in turn, the most complete first, for as
-    long as that makes the number of values kept largest.
+
+def first_missing(missing: np.ndarray, ranks: np.ndarray, never: int) -> np.ndarray:
+    """For each column, the least rank of a row in which it is missing."""
+    return np.min(np.broadcast_to(ranks[:, None], missing.shape), axis=0, initial=never, where=missing)
+
+
+def given_up(first: np.ndarray, incomplete: int, snapshots: int) -> np.ndarray:
+    """Incomplete snapshots are rescued in turn, the most complete first, while that makes the values kept most.
+
+    `first` is the turn at which each cell would be lost.
     """
-    lost = np.logical_or.accumulate(missing[np.argsort(missing.sum(axis=1))])
-    rows = snapshots - len(missing) + np.arange(len(missing) + 1)
-    best = np.argmax(rows * np.r_[1, 1 - lost.mean(axis=1)])
-    return lost[best - 1] if best else np.zeros(missing.shape[1], bool)
+    lost = np.cumsum(np.bincount(first, minlength=incomplete)[:incomplete]) / len(first)
+    return first < np.argmax((snapshots - incomplete + np.arange(incomplete + 1)) * np.r_[1, 1 - lost])
+
+
+def joined(parts: Sequence[np.ndarray], rows: Sequence[np.ndarray | slice]) -> np.ndarray:
+    """The chosen rows of each series, end to end."""
+    kept = [part[where] for part, where in zip(parts, rows, strict=True)]
+    return kept[0] if len(kept) == 1 else np.concatenate(kept)
 
 
 def stretches(complete: np.ndarray, ticks: np.ndarray) -> tuple[np.ndarray | slice, np.ndarray]:

@@ -1,14 +1,16 @@
 """The entrance: user input is checked once here, so that everything after sees clean arrays."""
 
+from functools import partial
+from types import ModuleType
 from typing import Any, NamedTuple
 
 import numpy as np
 import xarray as xr
 
 from koopscope.data import gaps
-from koopscope.data.clock import read_clock
-from koopscope.data.geometry import MIXED_UNITS_RATIO, chunks, spreads, standardising_scale
-from koopscope.data.labelled import as_labelled, as_trajectories
+from koopscope.data.clock import counted, read_clock
+from koopscope.data.geometry import MIXED_UNITS_RATIO, chunks, is_lazy, spreads, standardising_scale
+from koopscope.data.labelled import as_labelled, as_trajectories, in_memory
 from koopscope.data.layout import Layout
 from koopscope.errors import DataError
 
@@ -32,18 +34,14 @@ def series(values: Any, dt: float | None, weights: Any, longest_gap: int, copy: 
     orders = [_time_order(item) for item in given]
     given = [item[order] for item, order in zip(given, orders, strict=True)]
     clocks = [read_clock(item) for item in given]
-    ticks = [clock.ticks if clock else np.arange(len(item)) for item, clock in zip(given, clocks, strict=True)]
+    ticks = [clock.ticks if clock else counted(len(item)) for item, clock in zip(given, clocks, strict=True)]
     layout, flats, complete, notes = _mended(given, ticks, longest_gap, copy)
     rows, runs = zip(*map(gaps.stretches, complete, ticks), strict=True)
     lengths = np.concatenate(runs)
     if len(lengths) == 0:
         raise DataError("No two snapshots in a row are complete. Give a longer series, or one with fewer gaps.")
-
-    def joined(parts: list[np.ndarray]) -> np.ndarray:
-        kept = [part[where] for part, where in zip(parts, rows, strict=True)]
-        return kept[0] if len(kept) == 1 else np.concatenate(kept)
-
-    states, steps = joined(flats), [clock.dt for clock in clocks if clock]
+    joined = partial(gaps.joined, rows=rows)
+    states, steps = _rules(given).joined(flats, rows), [clock.dt for clock in clocks if clock]
     if dt is None and steps and not np.allclose(steps, steps[0], rtol=1e-3, atol=0):
         raise DataError(f"The series have time steps from {min(steps):g} to {max(steps):g}. Resample to one.")
     times, unit = None, ""
@@ -62,31 +60,45 @@ def _mended(
     given: list[xr.DataArray], ticks: list[np.ndarray], longest_gap: int, copy: bool
 ) -> tuple[Layout, list[np.ndarray], list[np.ndarray], list[str]]:
     """The layout, each series' analysed cells with short gaps filled, which of their rows are complete, and notes."""
-    layout = Layout.of(given[0], _analysed_cells(given))
-    flats = [_flat(item, layout, copy) for item in given]
-    complete = list(map(gaps.complete_rows, flats))
+    rules = _rules(given)
+    if rules is gaps:
+        layout = _layout(given[0], _analysed_cells(given))
+        flats = [_flat(item, layout, copy) for item in given]
+    else:
+        kept, flats = rules.surveyed(
+            given, _precision(np.result_type(*(item.dtype for item in given)), given[0].ndim > 2)
+        )
+        layout = _layout(given[0], kept)
+    complete = list(map(rules.complete_rows, flats))
     if all(rows.all() for rows in complete):
         return layout, flats, complete, []
-    flats = [np.require(flat, requirements="O") for flat in flats]  # never write into what was given
-    filled = sum(gaps.fill_short_gaps(flat, tick, longest_gap) for flat, tick in zip(flats, ticks, strict=True))
+    mended = [rules.filled(flat, tick, longest_gap) for flat, tick in zip(flats, ticks, strict=True)]
+    flats, filled = [flat for flat, _ in mended], sum(count for _, count in mended)
     notes = [f"{filled:,} missing values, in gaps of up to {longest_gap} steps, were interpolated."] if filled else []
-    if not _is_table(layout):
-        missing = np.concatenate([~np.isfinite(flat[~gaps.complete_rows(flat)]) for flat in flats])
-        if (patchy := gaps.patchy_cells(missing, sum(map(len, flats)))).any():
-            kept = layout.grid.values.copy()
-            kept[layout.grid.values] = ~patchy
-            layout, flats = Layout.of(given[0], kept), [flat.compress(~patchy, axis=1) for flat in flats]
-            notes.append(f"{patchy.sum():,} cells with gaps that could not be filled were set aside.")
-    return layout, flats, list(map(gaps.complete_rows, flats)), notes
+    if not _is_table(layout) and (patchy := rules.patchy_cells(flats)).any():
+        kept = layout.grid.values.copy()
+        kept[layout.grid.values] = ~patchy
+        layout, flats = Layout.of(given[0], kept), [flat.compress(~patchy, axis=1) for flat in flats]
+        notes.append(f"{patchy.sum():,} cells with gaps that could not be filled were set aside.")
+    return layout, flats, list(map(rules.complete_rows, flats)), notes
+
+
+def _rules(given: list[xr.DataArray]) -> ModuleType:
+    """`gaps`, or the module that applies its rules to Dask arrays."""
+    if not any(map(is_lazy, given)):
+        return gaps
+    from koopscope.large import mending
+
+    return mending
 
 
 def pairs(x: Any, y: Any, dt: float | None, weights: Any) -> Prepared:
-    before, after = as_labelled(x), as_labelled(y)
+    before, after = (in_memory(as_labelled(side), "from_pairs") for side in (x, y))
     if before.shape != after.shape:
         raise DataError(f"x has shape {before.shape} and y has {after.shape}. Give one row of y for each of x.")
     before, after = as_trajectories([before, after])
     pair_weights = _checked_weights(weights, len(before), "pair")
-    layout = Layout.of(before, _analysed_cells([before, after]))
+    layout = _layout(before, _analysed_cells([before, after]))
     starts, ends = _flat(before, layout, copy=False), _flat(after, layout, copy=False)
     complete = np.isfinite(starts.sum(axis=1) + ends.sum(axis=1))
     if not complete.any():
@@ -110,7 +122,7 @@ def pairs(x: Any, y: Any, dt: float | None, weights: Any) -> Prepared:
 def variable_scale(prepared: Prepared, area_weighted: bool, standardise: bool | None) -> tuple[np.ndarray, list[str]]:
     """What each variable is multiplied by before distances are taken, and a note where that is news."""
     states, layout = prepared.states, prepared.layout
-    if not any((block != states[0]).any() for block in chunks(states)):
+    if not (spreads(states).any() if is_lazy(states) else any((part != states[0]).any() for part in chunks(states))):
         raise DataError("The data never changes, so it has no dynamics. Check that the right variable was read.")
     if standardise or (standardise is None and _is_table(layout)):
         scale = standardising_scale(states, standardise)
@@ -141,15 +153,24 @@ def _analysed_cells(given: list[xr.DataArray]) -> np.ndarray:
             kept |= np.isfinite(block).any(axis=0)
             if kept.all():
                 return kept
-    if not kept.any():
-        raise DataError("Every value is missing. Check that the right variable was read.")
     return kept
 
 
+def _layout(series: xr.DataArray, kept: np.ndarray) -> Layout:
+    if not kept.any():
+        raise DataError("Every value is missing. Check that the right variable was read.")
+    return Layout.of(series, kept)
+
+
+def _precision(dtype: np.dtype, is_gridded: bool) -> np.dtype:
+    """Fields keep single precision, which halves their memory."""
+    return np.result_type(dtype, np.float32 if is_gridded else float)
+
+
 def _flat(item: xr.DataArray, layout: Layout, copy: bool) -> np.ndarray:
-    """The analysed cells. Fields keep single precision, which halves their memory."""
+    """The analysed cells."""
     values, kept = item.values.reshape(len(item), -1), layout.grid.values.ravel()
-    dtype = np.result_type(values, np.float32 if layout.is_gridded else float)
+    dtype = _precision(values.dtype, layout.is_gridded)
     if kept.all():
         return np.array(values, dtype, order="C", copy=copy or None)
     return values.compress(kept, axis=1).astype(dtype, copy=False)

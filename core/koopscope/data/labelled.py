@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from koopscope.data.geometry import is_lazy
 from koopscope.errors import DataError
 
 
@@ -39,15 +40,28 @@ def as_labelled(values: Any) -> xr.DataArray:
     return values.transpose(time, ...)
 
 
+def in_memory(series: xr.DataArray, purpose: str) -> xr.DataArray:
+    """For what cannot be done piece by piece. A lazy series is loaded if it fits, and is otherwise refused."""
+    if not is_lazy(series):
+        return series
+    from koopscope.large.states import LazyStates, require_loadable
+
+    require_loadable(len(series), series.nbytes // max(len(series), 1), purpose)
+    return series.copy(deep=False, data=np.asarray(LazyStates(series.data)).reshape(series.shape))
+
+
 def _from_array(values: Any) -> xr.DataArray:
+    is_dask = hasattr(values, "dask") and is_lazy(values)
+    if is_dask and np.isnan(values.shape).any():
+        raise DataError("The Dask array's size is unknown. Call compute_chunk_sizes() on it first.")
     try:
-        array = np.ma.asarray(values)
+        array = values if is_dask else np.ma.asarray(values)
     except ValueError as error:
         raise DataError("The rows differ in length. Give several series as a list of arrays.") from error
     if array.ndim == 0:
         raise DataError("The data must be an array, a DataFrame or a DataArray, with time first.")
     cells = ["variable"] if array.ndim == 2 else [f"dim_{axis}" for axis in range(1, array.ndim)]
-    return xr.DataArray(array if np.ma.is_masked(array) else array.data, dims=["time", *cells])
+    return xr.DataArray(array if is_dask or np.ma.is_masked(array) else array.data, dims=["time", *cells])
 
 
 def _from_frame(frame: pd.DataFrame) -> xr.DataArray:

@@ -55,10 +55,17 @@ class Layout:
 
     def restore(self, values: np.ndarray, dimension: str) -> xr.DataArray:
         """Rows of variables, back on the grid; cells that were set aside are NaN."""
-        full = np.full((len(values), self.grid.size), np.nan, np.result_type(values, np.float32))
+        full = self.blank(len(values), values.dtype)
         full[:, np.flatnonzero(self.grid.values)] = values
+        return self.label(full, dimension)
+
+    def blank(self, count: int, dtype: np.dtype) -> np.ndarray:
+        return np.full((count, self.grid.size), np.nan, np.result_type(dtype, np.float32))
+
+    def label(self, full: np.ndarray, dimension: str) -> xr.DataArray:
+        """Rows with a value for every cell, as maps."""
         return xr.DataArray(
-            full.reshape(len(values), *self.grid.shape),
+            full.reshape(len(full), *self.grid.shape),
             dims=(dimension, *self.grid.dims),
             coords=self.grid.coords,
             attrs=self.grid.attrs,

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from koopscope import memory
 from koopscope.data import intake
 from koopscope.data.gaps import LONGEST_FILLED
-from koopscope.data.geometry import Geometry
+from koopscope.data.geometry import Geometry, is_lazy
 from koopscope.data.layout import Layout
 from koopscope.errors import DataError
 from koopscope.lazy import lazy
@@ -68,6 +69,7 @@ class Snapshots:
         row, and weighs the pair that starts there. Cells of a grid are weighted by area. Columns whose
         spreads differ tenfold are standardised, unless `standardise` says otherwise. Missing values are
         interpolated across `longest_gap` steps. Without `copy`, the snapshots may share the memory of `values`.
+        Dask arrays are never loaded whole: they give lazy snapshots.
         """
         prepared = intake.series(values, dt, weights, longest_gap, copy)
         return cls._assemble(prepared, time_unit, area_weighted, standardise, about)
@@ -103,7 +105,8 @@ class Snapshots:
     ) -> "Snapshots":
         scale, scale_notes = intake.variable_scale(prepared, area_weighted, standardise)
         about = about or About()
-        prepared.states.flags.writeable = False
+        if not is_lazy(prepared.states):
+            prepared.states.flags.writeable = False
         return cls(
             Geometry(prepared.states, scale),
             prepared.breaks,
@@ -117,8 +120,17 @@ class Snapshots:
 
     @property
     def states(self) -> np.ndarray:
-        """Every snapshot as a row, in the user's units."""
+        """Every snapshot as a row, in the user's units. Lazy states read the rows that they are asked for."""
         return self.geometry.states
+
+    @property
+    def is_lazy(self) -> bool:
+        """Whether the values stay on disk or on a cluster, and are read in pieces."""
+        return is_lazy(self.states)
+
+    def load(self) -> "Snapshots":
+        """The same snapshots in memory. It is a DataError if they do not fit."""
+        return replace(self, geometry=Geometry(np.asarray(self.states), self.geometry.scale)) if self.is_lazy else self
 
     @property
     def x(self) -> np.ndarray:
@@ -151,7 +163,13 @@ class Snapshots:
     @property
     def timeline(self) -> np.ndarray:
         """Each row's time stamp, or the time since the first row."""
-        return self.times if self.times is not None else np.arange(len(self.states)) * self.dt
+        if self.times is not None:
+            return self.times
+        memory.require(lambda rows: 16.0 * rows, len(self.states), "time stamps")
+        return self.times_at(np.arange(len(self.states)))
+
+    def times_at(self, rows: np.ndarray) -> np.ndarray:
+        return rows * self.dt if self.times is None else self.times[rows]
 
     @lazy
     def unweighted(self) -> "Snapshots":
@@ -174,6 +192,10 @@ class Snapshots:
             return self
         whole = np.searchsorted(self.breaks - np.arange(len(self.breaks)), pairs)
         return self._stretch(0, pairs + int(whole))
+
+    def since(self, row: int) -> "Snapshots":
+        """The snapshots from this row on."""
+        return self._stretch(row, len(self.states))
 
     def variable(self, name: str) -> "Snapshots":
         """One variable of a table, alone."""

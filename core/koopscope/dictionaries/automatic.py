@@ -20,6 +20,8 @@ PATTERN_GAP = 8
 ROOMY_WINDOW = 400
 FULL_RANK_UP_TO = 500  # functions; more are cut to their leading directions, to stay live
 LEADING_DIRECTIONS = 200
+LONGEST_FIELD, MOST_WINDOWED = 8_000, 2**30  # snapshots, and values in all their windows, for a kernel on lazy data
+MOST_SAMPLED = 2**22  # values of a lazy record that its period is found from
 
 
 def choose(data: Snapshots) -> Dictionary:
@@ -32,6 +34,9 @@ def choose(data: Snapshots) -> Dictionary:
     period, rows = main_period(data), data.longest
     if not few:
         delays = int(np.clip(2 * (period or 6), 1, max(min(rows // 5, 100), 1)))
+        count = len(data.states)
+        if data.geometry.is_streamed and count > LONGEST_FIELD and count * delays * data.variables > MOST_WINDOWED:
+            return Delays(delays, rank=LEADING_DIRECTIONS)  # every window would have to meet every centre
         return Kernel(delays=delays, kernel=data.about.kernel or ("linear" if _is_a_few_patterns(data) else "gaussian"))
     # Longer windows separate lines from noise better, so a long record gets more than its periods need.
     roomy = max(min(rows // 12, ROOMY_WINDOW, 600 // data.variables), 12)
@@ -71,7 +76,8 @@ def main_period(data: Snapshots) -> int:
     """The lag, in steps, of the first strong peak of the autocorrelation; 0 where there is none."""
     longest = int(np.argmax(np.diff(data.breaks)))
     start = data.breaks[longest]
-    series = data.geometry.coordinates(slice(start, min(data.breaks[longest + 1], start + 2**16)))
+    most = int(np.clip(MOST_SAMPLED // data.variables, 2**12, 2**16)) if data.geometry.is_streamed else 2**16
+    series = data.geometry.coordinates(slice(start, min(data.breaks[longest + 1], start + most)))
     power = (np.abs(scipy.fft.fft(series - series.mean(axis=0), 2 * len(series), axis=0)) ** 2).sum(axis=1)
     correlation = scipy.fft.ifft(power).real[: len(series) // 4]
     inner = correlation[1:-1]

@@ -1,6 +1,5 @@
 """What every dictionary shares."""
 
-from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -9,6 +8,7 @@ import param
 from koopscope.data import Snapshots
 from koopscope.data.geometry import Geometry
 from koopscope.estimation.basis import Basis
+from koopscope.estimation.features import Formula
 from koopscope.estimation.pairs import Pairs
 from koopscope.settings import Settings
 
@@ -45,10 +45,10 @@ def as_real(coordinates: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(coordinates).view(float)
 
 
-def unit_box(geometry: Geometry, fitted: Pairs) -> Callable[[np.ndarray], np.ndarray]:
-    """Rows → real coordinates, scaled so that the fitted states fill [−1, 1] in each."""
+def unit_box(geometry: Geometry, fitted: Pairs) -> tuple[Formula, int]:
+    """Real coordinates, scaled so that the fitted states fill [−1, 1] in each; and how many there are."""
     rows = fitted.spread(5_000)
     sample = as_real(geometry.coordinates(np.r_[rows, rows + 1]))
     low, high = sample.min(axis=0), sample.max(axis=0)
     middle, half = (high + low) / 2, np.where(high > low, (high - low) / 2, np.inf)
-    return lambda rows: (as_real(geometry.coordinates(rows)) - middle) / half
+    return lambda geometry, rows: (as_real(geometry.coordinates(rows)) - middle) / half, len(middle)

@@ -1,6 +1,7 @@
 """Delay coordinates: the state now and at earlier steps."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -12,11 +13,13 @@ from koopscope.dictionaries.base import Dictionary
 from koopscope.dictionaries.kernel import Kernel
 from koopscope.dictionaries.windows import windows
 from koopscope.estimation.basis import Basis
+from koopscope.estimation.features import Bound
 from koopscope.estimation.hankel import delay_moments
-from koopscope.estimation.moments import Features, Moments
+from koopscope.estimation.moments import Moments
 from koopscope.estimation.pairs import Pairs
 
 MOST_FUNCTIONS = 2_000
+FEWEST_FOR_SHORTCUT = 8  # delays
 
 
 class Delays(Dictionary):
@@ -53,24 +56,21 @@ class Delays(Dictionary):
                 description=f"{self.size:,} delays of {data.variables:,} variables",
                 dual_residuals=None,
             )
-        geometry, size = data.geometry, self.functions(data)
-        width = size // self.size
-        channels: Features = geometry.coordinates
-        description = f"{self.size:,} delay{'s' * (self.size > 1)}" + (f" of {width} variables" if width > 1 else "")
-        if width < geometry.dimension:
-            axes = geometry.principal_axes(width)
-            channels = lambda rows: geometry.coordinates(rows) @ axes  # noqa: E731
-            description = f"{self.size:,} delays of {width} principal component{'s' * (width > 1)}"
-        features = lambda rows: windows(channels, rows, self.size)  # noqa: E731
-        return _DelayBasis(features, size, description, self.rank, channels=channels, delays=self.size)
+        delays, size, axes = self.size, self.functions(data), None
+        width = size // delays
+        description = f"{delays:,} delay{'s' * (delays > 1)}" + (f" of {width} variables" if width > 1 else "")
+        if width < data.geometry.dimension:
+            axes = data.geometry.principal_axes(width)
+            description = f"{delays:,} delays of {width} principal component{'s' * (width > 1)}"
 
+        def channels(geometry: Geometry, rows: np.ndarray) -> np.ndarray:
+            return geometry.coordinates(rows) if axes is None else geometry.coordinates(rows) @ axes
 
-@dataclass(frozen=True, eq=False)
-class _DelayBasis(Basis):
-    channels: Features = field(kw_only=True)
-    delays: int = field(kw_only=True)
+        def formula(geometry: Geometry, rows: np.ndarray) -> np.ndarray:
+            return windows(partial(channels, geometry), rows, delays)
 
-    def moments(self, geometry: Geometry, pairs: Pairs) -> Moments:
-        if pairs.weights is not None or self.delays < 8:
-            return super().moments(geometry, pairs)
-        return delay_moments(self.channels, self.features, self.delays, geometry, pairs)
+        def moments(geometry: Geometry, pairs: Pairs) -> Moments:
+            return delay_moments(partial(channels, geometry), partial(formula, geometry), delays, geometry, pairs)
+
+        shortcut = moments if delays >= FEWEST_FOR_SHORTCUT else None
+        return Basis(Bound(formula, data.geometry, delays), size, description, self.rank, shortcut=shortcut)

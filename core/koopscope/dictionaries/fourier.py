@@ -6,9 +6,11 @@ import numpy as np
 import param
 
 from koopscope.data import Snapshots
+from koopscope.data.geometry import Geometry
 from koopscope.dictionaries.base import Dictionary, unit_box
 from koopscope.dictionaries.polynomials import graded_powers
 from koopscope.estimation.basis import Basis
+from koopscope.estimation.features import Bound
 from koopscope.estimation.pairs import Pairs
 
 HALF_TURN = 0.8 * np.pi  # short of π, so that the two ends of a variable's range are not glued together
@@ -22,15 +24,16 @@ class Fourier(Dictionary):
     size = param.Integer(20)
 
     def bind(self, data: Snapshots, fitted: Pairs) -> Basis:
-        boxed, angles = unit_box(data.geometry, fitted), list(data.about.angles)
-        waves = _wavenumbers(boxed(np.arange(1)).shape[1], -(-self.size // 2))
+        (boxed, dimension), angles = unit_box(data.geometry, fitted), list(data.about.angles)
+        waves = _wavenumbers(dimension, -(-self.size // 2))
 
-        def features(rows: np.ndarray) -> np.ndarray:
-            theta = HALF_TURN * boxed(rows)
-            theta[:, angles] = data.states[rows[:, None], angles].real
+        def formula(geometry: Geometry, rows: np.ndarray) -> np.ndarray:
+            theta = HALF_TURN * boxed(geometry, rows)
+            if angles:
+                theta[:, angles] = geometry.states[rows][:, angles].real
             return np.exp(1j * (theta @ waves.T)).view(float)
 
-        return Basis(features, 2 * len(waves), f"{2 * len(waves):,} Fourier functions")
+        return Basis(Bound(formula, data.geometry), 2 * len(waves), f"{2 * len(waves):,} Fourier functions")
 
 
 def _wavenumbers(dimension: int, number: int) -> np.ndarray:

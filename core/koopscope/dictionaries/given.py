@@ -3,6 +3,7 @@
 from koopscope.data import Snapshots
 from koopscope.dictionaries.base import Dictionary
 from koopscope.estimation.basis import Basis
+from koopscope.estimation.features import Bound
 from koopscope.estimation.pairs import Pairs
 
 
@@ -13,4 +14,5 @@ class Given(Dictionary):
 
     def bind(self, data: Snapshots, fitted: Pairs) -> Basis:
         description = f"{data.variables:,} given features"
-        return Basis(lambda rows: data.states[rows], data.variables, description, constant=False)
+        features = Bound(lambda geometry, rows: geometry.states[rows], data.geometry)
+        return Basis(features, data.variables, description, constant=False)

@@ -8,9 +8,11 @@ import numpy as np
 import param
 
 from koopscope.data import Snapshots
+from koopscope.data.geometry import Geometry
 from koopscope.dictionaries.base import Dictionary
 from koopscope.dictionaries.windows import WindowProducts
 from koopscope.estimation.basis import Basis, times
+from koopscope.estimation.features import Bound
 from koopscope.estimation.pairs import Pairs
 
 Pairwise = Callable[[np.ndarray, np.ndarray], np.ndarray]
@@ -57,24 +59,35 @@ class Kernel(Dictionary):
         products = WindowProducts(data.geometry, self.delays, centres)
         length_squared, shape = max((self.width * products.mean_norm) ** 2, 1e-300), KERNELS[self.kernel]
 
-        def kernel(rows: np.ndarray, others: np.ndarray) -> np.ndarray:
-            square, inner = products(rows, others)
+        def kernel(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+            square, inner = products(first, second)
             return shape(square / length_squared, inner / length_squared)
 
-        variances, directions = np.linalg.eigh(kernel(centres, centres))
+        def formula(geometry: Geometry, rows: np.ndarray) -> np.ndarray:
+            return kernel(products.at(geometry, rows), products.reference) @ components
+
+        variances, directions = np.linalg.eigh(kernel(products.reference, products.reference))
         kept = np.flatnonzero(variances >= 1e-13 * variances[-1])[-self.size :]
         components = directions[:, kept] / np.sqrt(variances[kept].clip(min=1e-300))
         name = self.kernel.capitalize() if self.kernel.endswith("ian") else self.kernel
         return Basis(
-            lambda rows: kernel(rows, centres) @ components,
+            Bound(formula, data.geometry, self.delays),
             len(kept),
             f"{len(kept):,} {name} kernel functions" + f" of {self.delays} delays" * (self.delays > 1),
             constant=self.constant,
-            dual_residuals=partial(_dual_residuals, kernel),
+            dual_residuals=partial(_dual_residuals, kernel, products),
+            extends=products.gram is None,
         )
 
 
-def _dual_residuals(kernel: Pairwise, rows: np.ndarray, left: np.ndarray, eigenvalues: np.ndarray) -> np.ndarray:
+def _dual_residuals(
+    kernel: Pairwise,
+    products: WindowProducts,
+    geometry: Geometry,
+    rows: np.ndarray,
+    left: np.ndarray,
+    eigenvalues: np.ndarray,
+) -> np.ndarray:
     """‖Σ wᵢ(k(yᵢ, ·) − λ̄ k(xᵢ, ·))‖ / ‖Σ wᵢ k(xᵢ, ·)‖, for left eigenvectors w given at `rows`.
 
     This is the paper's r² = w*Lw / w*w − |λ|². It cannot tell a record from its snapshots shuffled.
@@ -83,6 +96,7 @@ def _dual_residuals(kernel: Pairwise, rows: np.ndarray, left: np.ndarray, eigenv
     def form(first: np.ndarray, second: np.ndarray) -> np.ndarray:
         return (left.conj() * times(kernel(first, second), left)).sum(axis=0)
 
-    xx, yx, yy = form(rows, rows).real, form(rows + 1, rows), form(rows + 1, rows + 1).real
+    x, y = products.at(geometry, rows), products.at(geometry, rows + 1)
+    xx, yx, yy = form(x, x).real, form(y, x), form(y, y).real
     squares = (yy - 2 * (eigenvalues.conj() * yx).real) / xx + np.abs(eigenvalues) ** 2
     return np.sqrt(squares.clip(min=0))

@@ -3,8 +3,10 @@
 import param
 
 from koopscope.data import Snapshots
+from koopscope.data.geometry import Geometry
 from koopscope.dictionaries.base import Dictionary
 from koopscope.estimation.basis import Basis
+from koopscope.estimation.features import Bound
 from koopscope.estimation.pairs import Pairs
 
 
@@ -21,4 +23,4 @@ class POD(Dictionary):
     def bind(self, data: Snapshots, fitted: Pairs) -> Basis:
         geometry = data.geometry
         rank = min(self.size, geometry.dimension)
-        return Basis(geometry.coordinates, geometry.dimension, f"{rank:,} POD coordinates", rank)
+        return Basis(Bound(Geometry.coordinates, geometry), geometry.dimension, f"{rank:,} POD coordinates", rank)

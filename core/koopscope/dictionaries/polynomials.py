@@ -7,8 +7,10 @@ import param
 from numpy.polynomial.chebyshev import chebvander
 
 from koopscope.data import Snapshots
+from koopscope.data.geometry import Geometry
 from koopscope.dictionaries.base import Dictionary, unit_box
 from koopscope.estimation.basis import Basis
+from koopscope.estimation.features import Bound
 from koopscope.estimation.pairs import Pairs
 
 
@@ -20,19 +22,21 @@ class Polynomials(Dictionary):
     size = param.Integer(65)
 
     def bind(self, data: Snapshots, fitted: Pairs) -> Basis:
-        boxed = unit_box(data.geometry, fitted)
-        powers = graded_powers(boxed(np.arange(1)).shape[1], self.size)
+        boxed, dimension = unit_box(data.geometry, fitted)
+        powers = graded_powers(dimension, self.size)
 
-        def features(rows: np.ndarray) -> np.ndarray:
+        def formula(geometry: Geometry, rows: np.ndarray) -> np.ndarray:
             # A stray state outside the fitted box would swamp every sum at high degree.
             reach = np.cosh(10 / powers.max())
-            points, values = boxed(rows).clip(-reach, reach), np.ones((self.size, len(rows)))
+            points, values = boxed(geometry, rows).clip(-reach, reach), np.ones((len(powers), len(rows)))
             for axis in np.flatnonzero(powers.any(axis=0)):
                 used = np.flatnonzero(powers[:, axis])
                 values[used] *= chebvander(points[:, axis], powers[:, axis].max()).T[powers[used, axis]]
             return values.T
 
-        return Basis(features, self.size, f"{self.size:,} polynomials, to degree {powers[-1].sum()}")
+        return Basis(
+            Bound(formula, data.geometry), self.size, f"{self.size:,} polynomials, to degree {powers[-1].sum()}"
+        )
 
 
 def graded_powers(dimension: int, number: int) -> np.ndarray:

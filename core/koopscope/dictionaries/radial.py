@@ -7,10 +7,12 @@ import param
 from scipy.cluster.vq import vq
 
 from koopscope.data import Snapshots
+from koopscope.data.geometry import Geometry
 from koopscope.dictionaries.base import Dictionary, as_real
 from koopscope.dictionaries.radial_values import radial_values
 from koopscope.errors import DataError
 from koopscope.estimation.basis import Basis
+from koopscope.estimation.features import Bound
 from koopscope.estimation.pairs import Pairs
 from koopscope.progress import checkpoint
 
@@ -51,10 +53,10 @@ class RadialBasis(Dictionary):
 
         by_axis = np.ascontiguousarray(centres.T)
 
-        def features(rows: np.ndarray) -> np.ndarray:
+        def formula(geometry: Geometry, rows: np.ndarray) -> np.ndarray:
             return radial_values(as_real(geometry.coordinates(rows)), by_axis, rate)
 
-        return Basis(features, len(centres), f"{len(centres):,} radial functions")
+        return Basis(Bound(formula, data.geometry), len(centres), f"{len(centres):,} radial functions")
 
 
 def k_means(points: np.ndarray, count: int) -> np.ndarray:

@@ -1,35 +1,46 @@
 """A dictionary bound to one data set."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from koopscope.data.geometry import Geometry
-from koopscope.estimation.moments import Features, Moments, accumulate
+from koopscope.estimation.features import Features, summed
+from koopscope.estimation.moments import FITTING, Moments, accumulate
 from koopscope.estimation.pairs import Pairs
+
+Shortcut = Callable[[Geometry, Pairs], Moments]
 
 
 @dataclass(frozen=True, eq=False)
 class Basis:
-    """`features` maps rows of the data to the values of `size` functions; the constant is kept apart."""
+    """`features` maps rows of the data to the values of `size` functions; the constant is kept apart.
+
+    Only `Bound` features can be streamed over a long lazy record, or kept for further snapshots.
+    """
 
     features: Features
     size: int
     description: str
     rank: int | None = None  # keep only this many leading directions
     constant: bool = True
-    dual_residuals: Callable[[np.ndarray, np.ndarray, np.ndarray], np.ndarray] | None = None  # kernels only
+    dual_residuals: Callable[[Geometry, np.ndarray, np.ndarray, np.ndarray], np.ndarray] | None = None  # kernels only
+    shortcut: Shortcut | None = None  # a quicker way to the moments of unweighted pairs
+    extends: bool = True  # whether the functions are defined at snapshots that the data does not hold yet
 
     def moments(self, geometry: Geometry, pairs: Pairs) -> Moments:
-        return accumulate(self.features, self.size, geometry, pairs)
+        if (shortcut := self.shortcut) is None or pairs.weights is not None:
+            return accumulate(self.features, self.size, geometry, pairs)
+        return summed(FITTING, lambda _, piece, part: shortcut(piece, part), self.features, geometry, pairs)
 
 
 @dataclass(frozen=True, eq=False)
 class Observables:
     """Functions ψ·coefficients + offsets, one for each column."""
 
-    features: Features
+    features: Any
     coefficients: np.ndarray
     offsets: np.ndarray
 
@@ -37,6 +48,18 @@ class Observables:
         values = times(self.features(rows), self.coefficients)
         values += self.offsets
         return values
+
+    @property
+    def geometry(self) -> Geometry | None:
+        """The data that the features read, if they are `Bound`."""
+        return getattr(self.features, "geometry", None)
+
+    @property
+    def window(self) -> int:
+        return self.features.window
+
+    def on(self, geometry: Any) -> "Observables":
+        return replace(self, features=self.features.on(geometry))
 
     def take(self, columns: np.ndarray) -> "Observables":
         return Observables(self.features, self.coefficients.take(columns, axis=1), self.offsets[columns])

@@ -9,29 +9,32 @@ import numpy as np
 import scipy.fft
 
 from koopscope.data.geometry import Geometry
-from koopscope.estimation.moments import Features, Moments
+from koopscope.estimation.features import Features
+from koopscope.estimation.moments import Moments
 from koopscope.estimation.pairs import Pairs
 from koopscope.progress import checkpoint
 
 BATCH = 2**13
+SPECTRA = 2**9  # cross-spectra with the state's coordinates that are held at once
 
 
 def delay_moments(channels: Features, windows: Features, delays: int, geometry: Geometry, pairs: Pairs) -> Moments:
     """For unweighted pairs, whose windows hold `channels` at lags 0 to `delays` − 1."""
-    sample = channels(np.arange(1))
+    sample = channels(next(pairs.batches(1)).starts)
     width, size, dtype = sample.shape[1], sample.shape[1] * delays, sample.dtype
     extended = np.zeros((size + width, size + width), dtype)
     lagged = np.zeros((size, geometry.dimension), dtype)
     newest = np.zeros(width, dtype)
     state_sum, state_squares = np.zeros(geometry.dimension, dtype), 0.0
-    heads, tails = [], []
+    heads, tails, together = [], [], max(SPECTRA // width, 1)
     for batch in pairs.batches(BATCH):
         checkpoint()
         rows = np.arange(1 - delays, batch.steps + 1)[:, None] + batch.starts
         series = channels(rows.ravel()).reshape(*rows.shape, width)
         states = geometry.coordinates(rows[delays - 1 : -1].ravel()).reshape(batch.steps, len(batch.starts), -1)
         extended[:, :width] += _correlate(series, series[delays:])
-        lagged += _correlate(series[:-1], states)
+        for first in range(0, geometry.dimension, together):
+            lagged[:, first : first + together] += _correlate(series[:-1], states[..., first : first + together])
         newest += series[delays:].sum(axis=(0, 1))
         state_sum += states.sum(axis=(0, 1))
         state_squares += np.vdot(states, states).real

@@ -37,15 +37,23 @@ def split(data: Snapshots, window: int, share: float) -> tuple[Pairs, Pairs | No
     """Fitted and held-out pairs; the second is None where the record is too short to hold any out."""
     if not 0 <= share <= 0.5:
         raise DataError(f"holdout is the share of pairs kept for checking, from 0 to 0.5, not {share!r}.")
-    pairs = usable_pairs(data, window)
+    return divide(usable_pairs(data, window), data.longest, window, share)
+
+
+def divide(pairs: Pairs, longest: int, window: int, share: float) -> tuple[Pairs, Pairs | None]:
+    """The same for any pairs, from trajectories of up to `longest` rows."""
     # Pairs that span a small part of one window are little more than one observation.
     if share * pairs.count < max(FEWEST_HELD_OUT, window / 4):
         return pairs, None
-    if share * pairs.count >= 2 * (data.longest - window):
+    if share * pairs.count >= 2 * (longest - window):
         fitted, held = _by_trajectory(pairs, share)
         if 0.5 < held.count / (share * pairs.count) < 1.5:
             return fitted, held
     return _by_block(pairs, window, share)
+
+
+def latest(pairs: Pairs, count: int) -> Pairs:
+    return _within(pairs, np.array([max(pairs.count - count, 0)]), np.array([pairs.count]))
 
 
 def _by_trajectory(pairs: Pairs, share: float) -> tuple[Pairs, Pairs]:
@@ -73,9 +81,8 @@ def _by_block(pairs: Pairs, window: int, share: float) -> tuple[Pairs, Pairs]:
 
 def _within(pairs: Pairs, opens: np.ndarray, closes: np.ndarray) -> Pairs:
     """The pairs whose place in the sequence lies in one of the intervals."""
-    starts, steps = map(np.concatenate, zip(*pairs.runs(), strict=True))
+    starts, steps = pairs.listed()
     before = np.cumsum(steps) - steps
     first = (opens[:, None] - before).clip(0, steps)
     last = (closes[:, None] - before).clip(0, steps)
-    runs = (starts + first)[last > first], (last - first)[last > first]
-    return Pairs(lambda: iter([runs]), pairs.weights)
+    return Pairs.of(((starts + first)[last > first], (last - first)[last > first]), pairs.weights)

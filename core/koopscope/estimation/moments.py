@@ -1,18 +1,18 @@
 """The sums over snapshot pairs from which G, A and L follow."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import reduce
+from functools import partial, reduce
 
 import numpy as np
 
 from koopscope.data.geometry import Geometry
 from koopscope.errors import DataError
+from koopscope.estimation.features import Features, summed
 from koopscope.estimation.pairs import Batch, Pairs
 
-Features = Callable[[np.ndarray], np.ndarray]  # rows of the data → dictionary values
-
 BATCH_VALUES = 2**20
+FITTING = "Fitting"
 
 
 @dataclass
@@ -29,6 +29,9 @@ class Moments:
     c: np.ndarray
     cc: float
 
+    def __add__(self, other: "Moments") -> "Moments":
+        return Moments(**{name: value + vars(other)[name] for name, value in vars(self).items()})
+
     def __iadd__(self, other: "Moments") -> "Moments":
         for name, value in vars(other).items():
             vars(self)[name] += value
@@ -41,15 +44,19 @@ def batch_size(features: int, pairs: Pairs) -> int:
 
 
 def accumulate(features: Features, size: int, geometry: Geometry, pairs: Pairs) -> Moments:
-    def total(batches: Iterator[tuple[int, Batch]]) -> Moments:
-        return reduce(Moments.__iadd__, (_of_batch(features, geometry, pairs, batch) for _, batch in batches))
-
-    moments = reduce(Moments.__iadd__, pairs.fold(batch_size(size, pairs), total))
+    moments = summed(FITTING, partial(_of_pairs, size=size), features, geometry, pairs)
     if moments.weight == 0:
         raise DataError("Every fitted pair has weight zero. Give weight to more pairs, or use holdout=0.")
     if not np.isfinite(moments.xx.trace() + moments.yy.trace()):
         raise DataError("The dictionary's values overflow. Rescale the data, or choose a smaller dictionary.")
     return moments
+
+
+def _of_pairs(features: Features, geometry: Geometry, pairs: Pairs, size: int) -> Moments:
+    def total(batches: Iterator[tuple[int, Batch]]) -> Moments:
+        return reduce(Moments.__iadd__, (_of_batch(features, geometry, pairs, batch) for _, batch in batches))
+
+    return reduce(Moments.__iadd__, pairs.fold(batch_size(size, pairs), total))
 
 
 def _of_batch(features: Features, geometry: Geometry, pairs: Pairs, batch: Batch) -> Moments:

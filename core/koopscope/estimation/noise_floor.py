@@ -1,9 +1,13 @@
 """The residual that noise would reach. The shift operator of noise has small residuals too."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
+from koopscope import memory
+from koopscope.data import Snapshots
+from koopscope.errors import DataError
 from koopscope.estimation.estimate import Bindable, Estimate
 from koopscope.estimation.pairs import Pairs
 from koopscope.estimation.surrogates import surrogate_source
@@ -13,6 +17,8 @@ from koopscope.progress import checkpoint, report
 SURROGATES = 19
 CLEARANCE = 0.5  # a verified residual is below this share of its floor
 LONGEST_SURROGATE = 20_000  # pairs; the floor depends on the window far more than on the length
+FAR_LONGER = 50  # a record this many times a surrogate's length is not left to its opening stretch
+SURROGATE_BYTES = 100.0  # for each value of a stretch: its spectrum, and the noise drawn from it
 PERMUTED_PAIRS = 1_000
 
 
@@ -38,24 +44,38 @@ def _from_refits(estimate: Estimate, dictionary: Bindable, holdout: float) -> Fl
     """Fit noise with the record's smoothed spectrum. Modes that do not oscillate have their own floor."""
     data = estimate.data
     usable_share = min(estimate.fitted.count / (1 - holdout) / len(data), 1)
-    length = max(LONGEST_SURROGATE, 12 * estimate.operator.basis.size) / usable_share
-    draw = surrogate_source(data.head(int(length)), dictionary.window)
+    length = int(max(LONGEST_SURROGATE, 12 * estimate.operator.basis.size) / usable_share)
+    memory.require(lambda width: SURROGATE_BYTES * min(length, len(data)) * width, data.geometry.dimension, "variables")
     found: list[list[float]] = []
 
+    def source(first: int) -> Callable[[int], Snapshots]:
+        stretch = data.since(first).head(length)
+        return surrogate_source(stretch.load() if data.geometry.is_streamed else stretch, dictionary.window)
+
+    def best(noise: Snapshots) -> list[float]:
+        fit = Estimate.of(noise, dictionary, holdout, estimate.operator.measure_preserving)
+        return [fit.residuals.value[kind].min(initial=np.inf) for kind in (fit.oscillating, ~fit.oscillating)]
+
+    def from_own_stretch(seed: int) -> list[float]:
+        try:
+            return best(source(seed * (len(data) - length) // (SURROGATES - 1))(seed))
+        except DataError:  # the record is flat there, or too broken to fit
+            return [np.nan, np.nan]
+
+    draw = None if len(data) > FAR_LONGER * length else source(0)
+
     def refit(seed: int) -> None:
-        noise = Estimate.of(draw(seed), dictionary, holdout, estimate.operator.measure_preserving)
-        kinds = noise.oscillating, ~noise.oscillating
-        found.append([noise.residuals.value[kind].min(initial=np.inf) for kind in kinds])
+        found.append(best(draw(seed)) if draw else from_own_stretch(seed))
         report("Measuring the noise floor", len(found), SURROGATES)
 
     for count in (2, 6, SURROGATES):
         parallel_map(refit, range(len(found), count))
-        floors = np.min(found, axis=0)
+        floors = np.fmin.reduce(found, axis=0)
         # More surrogates can only lower the floor, so once nothing clears it every verdict is settled.
-        if not np.any(estimate.worse_residuals < CLEARANCE * np.where(estimate.oscillating, *floors)):
+        if np.all(estimate.worse_residuals >= CLEARANCE * np.where(estimate.oscillating, *floors)):
             break
     floors[np.isinf(floors)] = floors.min()  # the surrogates had no mode of that kind
-    return Floor(np.where(estimate.oscillating, *floors), len(found))
+    return Floor(np.where(estimate.oscillating, *floors), int(np.sum(~np.isnan(found)[:, 0])))
 
 
 def _from_permutations(estimate: Estimate, held_out: Pairs) -> np.ndarray:

@@ -4,11 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from koopscope.data.geometry import Geometry
-from koopscope.estimation.basis import Basis, Observables, times
-from koopscope.estimation.pairs import Pairs
+from koopscope.estimation.basis import Basis, Observables, Shortcut, times
 from koopscope.estimation.unitary import nearest_unitary, unitary_eigenpairs
-from koopscope.estimation.whitening import Whitened, mean_of, whiten
+from koopscope.estimation.whitening import Whitened, mean_of
 from koopscope.lazy import lazy
 from koopscope.progress import checkpoint
 
@@ -31,9 +29,8 @@ class Operator:
     measure_preserving: bool
 
     @classmethod
-    def fit(cls, basis: Basis, geometry: Geometry, pairs: Pairs, rank: int, measure_preserving: bool) -> "Operator":
-        whitened = whiten(basis, geometry, pairs, rank)
-        _, moments, transform = whitened
+    def of(cls, basis: Basis, whitened: Whitened, measure_preserving: bool) -> "Operator":
+        _, moments, transform, _ = whitened
         mean_x, mean_y = (mean_of(total, moments, basis.constant) for total in (moments.x, moments.y))
         a = _project(moments.xy / moments.weight - np.outer(mean_x.conj(), mean_y), transform)
         checkpoint()
@@ -50,7 +47,7 @@ class Operator:
 
     @lazy
     def ell(self) -> np.ndarray:
-        _, moments, transform = self.whitened
+        _, moments, transform, _ = self.whitened
         mean = mean_of(moments.y, moments, self.basis.constant)
         ell = _project(moments.yy / moments.weight - np.outer(mean.conj(), mean), transform)
         return (ell + ell.conj().T) / 2
@@ -65,6 +62,11 @@ class Operator:
         # LAPACK lists a conjugate pair together, with the upper one first.
         leads = (self.eigenvalues.imag >= 0) | (not self.is_real)
         return np.flatnonzero(leads), np.cumsum(leads) - 1
+
+    @property
+    def shortcut(self) -> Shortcut | None:
+        """The basis's quick way to moments, where it is well enough conditioned for them to be accurate."""
+        return self.basis.shortcut if self.whitened.preconditioner is None else None
 
     def observables(self, vectors: np.ndarray, constants: np.ndarray | float = 0.0) -> Observables:
         """The functions constant + z·vector."""
@@ -108,7 +110,7 @@ class Operator:
         modes that cancel each other, and what an eigenfunction explains alone overstates a weak mode that
         resembles a strong one. The smaller avoids both faults, and is exact for orthogonal modes.
         """
-        _, moments, transform = self.whitened
+        _, moments, transform, _ = self.whitened
         mean = mean_of(moments.c, moments, self.basis.constant)
         loadings = transform.conj().T @ (moments.xc - np.outer(moments.x.conj(), mean)) / moments.weight
         variance = moments.cc / moments.weight - np.vdot(mean, mean).real

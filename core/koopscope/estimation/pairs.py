@@ -40,6 +40,25 @@ class Pairs:
     runs: Callable[[], Iterator[Runs]]
     weights: np.ndarray | None  # by row
 
+    @classmethod
+    def of(cls, runs: Runs, weights: np.ndarray | None) -> "Pairs":
+        return cls(lambda: iter([runs]), weights)
+
+    def listed(self) -> Runs:
+        """All the runs that hold a pair, at once."""
+        starts, steps = map(np.concatenate, zip(*self.runs(), strict=True))
+        return starts[steps > 0], steps[steps > 0]
+
+    def between(self, first: int, stop: int) -> "Pairs":
+        """The pairs whose x is one of these rows."""
+
+        def runs() -> Iterator[Runs]:
+            for starts, steps in self.runs():
+                opens = starts.clip(first, stop)
+                yield opens, (starts + steps).clip(first, stop) - opens
+
+        return Pairs(runs, self.weights)
+
     @lazy
     def count(self) -> int:
         return sum(int(steps.sum()) for _, steps in self.runs())

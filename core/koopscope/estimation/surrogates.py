@@ -9,6 +9,7 @@ from scipy.ndimage import median_filter
 
 from koopscope.data import Snapshots
 from koopscope.data.geometry import Geometry
+from koopscope.errors import DataError
 
 NARROWEST_MEDIAN = 15  # bins: the taper spreads a line over about five, and they must stay a minority
 SMOOTHING_WINDOW = 400  # a dictionary with fewer delays is still tested against this much spectral detail
@@ -18,6 +19,8 @@ def surrogate_source(data: Snapshots, window: int) -> Callable[[int], Snapshots]
     """A function from a seed to a Gaussian surrogate of `data`, with trajectories of the same lengths."""
     geometry, lengths = data.geometry, np.diff(data.breaks)
     coordinates = geometry.coordinates()
+    if np.all(coordinates == coordinates[0]):
+        raise DataError("The record begins with a long stretch that never changes. Leave that stretch out.")
     groups = []
     for length in np.unique(lengths):
         rows = np.arange(length)[:, None] + data.breaks[:-1][lengths == length]

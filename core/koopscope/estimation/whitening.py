@@ -26,10 +26,22 @@ class Whitened(NamedTuple):
     functions: Observables
     moments: Moments
     transform: np.ndarray
+    preconditioner: Observables | None = None  # what the moments were taken through, if not the dictionary itself
 
 
 def whiten(basis: Basis, geometry: Geometry, pairs: Pairs, rank: int) -> Whitened:
-    moments = basis.moments(geometry, pairs)
+    return _from_moments(basis.moments(geometry, pairs), basis, geometry, pairs, rank)
+
+
+def extend(earlier: Whitened, basis: Basis, geometry: Geometry, added: Pairs, pairs: Pairs, rank: int) -> Whitened:
+    """The whitening for `pairs`, from `earlier` and the sums over those of them that were `added`."""
+    if earlier.preconditioner is None:
+        return _from_moments(earlier.moments + basis.moments(geometry, added), basis, geometry, pairs, rank)
+    functions = earlier.preconditioner.on(geometry)
+    return _refined(earlier.moments + accumulate(functions, basis.size, geometry, added), functions, basis)
+
+
+def _from_moments(moments: Moments, basis: Basis, geometry: Geometry, pairs: Pairs, rank: int) -> Whitened:
     mean = mean_of(moments.x, moments, basis.constant)
     sizes = np.sqrt(moments.xx.diagonal().real.clip(min=0) / moments.weight)
     # Equal sizes help the conditioning, but would change which directions lead.
@@ -42,16 +54,22 @@ def whiten(basis: Basis, geometry: Geometry, pairs: Pairs, rank: int) -> Whitene
     functions = Observables(basis.features, transform, -mean @ transform)
     if variances[-1] * SAFE_CONDITION > largest:
         return Whitened(functions, moments, transform)
+    return _refined(accumulate(functions, basis.size, geometry, pairs), functions, basis)
 
-    moments = accumulate(functions, basis.size, geometry, pairs)
+
+def _refined(moments: Moments, rough: Observables, basis: Basis) -> Whitened:
     mean = mean_of(moments.x, moments, basis.constant)
-    variances, directions = _principal(_covariance(moments, mean), rank)
+    covariance = _covariance(moments, mean)
+    # Further snapshots can stir a direction that the preconditioner took for rounding, and so magnified.
+    sizes = np.sqrt(covariance.diagonal().real.clip(min=0))
+    scale = 1 / np.where(sizes > 2, sizes, 1)
+    variances, directions = _principal(covariance * np.outer(scale, scale), len(scale))
     kept = variances > SECOND_PASS_CUTOFF
     if not kept.any():
         raise DataError("The dictionary is constant on the fitted pairs. Give data that varies throughout.")
-    refinement = directions[:, kept] / np.sqrt(variances[kept])
-    functions = Observables(basis.features, transform @ refinement, (functions.offsets - mean) @ refinement)
-    return Whitened(functions, moments, refinement)
+    refinement = scale[:, None] * directions[:, kept] / np.sqrt(variances[kept])
+    functions = Observables(basis.features, rough.coefficients @ refinement, (rough.offsets - mean) @ refinement)
+    return Whitened(functions, moments, refinement, rough)
 
 
 def mean_of(total: np.ndarray, moments: Moments, deflated: bool) -> np.ndarray:

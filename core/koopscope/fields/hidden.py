@@ -5,7 +5,7 @@ import xarray as xr
 
 from koopscope.errors import DataError
 from koopscope.fields.groups import DECAYING, MEAN, SEASONAL, grouped
-from koopscope.model import Model, fit
+from koopscope.model import Model
 from koopscope.results.eigenpairs import DEFAULT_TOLERANCE
 
 NEAR = 0.005  # cycles a step
@@ -50,7 +50,7 @@ def hidden_modes(model: Model, tolerance: float = DEFAULT_TOLERANCE, halves: lis
 def fit_halves(model: Model) -> list[Model]:
     """The same dictionary on the first and second half of the record; none, if they are too short for it."""
     try:
-        return [fit(half, model.dictionary, holdout=model.holdout) for half in model.data.halves()]
+        return [model.refit(half) for half in model.data.halves()]
     except DataError:
         return []
 

@@ -29,7 +29,7 @@ class Reconstruction:
         self._decomposition, self._columns, self._real = decomposition, columns, operator.is_real
         self._courses = decomposition.varying(columns) * multiplicity
         self.rows = decomposition.rows
-        self.times = self.data.timeline[self.rows]
+        self.times = self.data.times_at(self.rows)
 
     @lazy
     def _maps(self) -> np.ndarray:

@@ -8,7 +8,7 @@ from koopscope.data import Snapshots
 from koopscope.errors import DataError
 from koopscope.fields.groups import DECAYING, grouped
 from koopscope.fields.reconstruction import Reconstruction
-from koopscope.model import Labels, Model, fit
+from koopscope.model import Labels, Model
 from koopscope.records import SEAS
 from koopscope.results.eigenpairs import DEFAULT_TOLERANCE
 
@@ -55,7 +55,7 @@ def by_decade(model: Model, tolerance: float = DEFAULT_TOLERANCE) -> xr.Dataset:
         data = model.data.between(start, start + 9)
         # A long window would leave too few pairs in ten years.
         dictionary = model.dictionary.with_window(min(model.dictionary.window, 12))
-        part = fit(data, dictionary, holdout=model.holdout)
+        part = model.refit(data, dictionary)
         pairs = part.eigenpairs(tolerance)
         near = np.abs(12 * pairs["frequency"].values - 1) < 0.1
         if not near.any():

@@ -35,6 +35,18 @@ def without_codes(values: np.ndarray, account: Account, guess: bool = True) -> n
     return values
 
 
+def outline(values: np.ndarray) -> list[float]:
+    """The few values on which a guess depends: the extremes, and those that lie behind any that may be codes."""
+    flat = values.ravel("K")
+    ends = list(_range(flat))
+    codes = [end for end in ends if _is_customary(end)]
+    return ends + outline(flat[~np.isin(flat, codes)]) if codes else ends
+
+
+def _is_customary(value: float) -> bool:
+    return bool(np.isclose(CUSTOMARY, value, rtol=1e-7, atol=0).any())
+
+
 def _blanked(values: np.ndarray, code: float, account: Account) -> np.ndarray:
     values = np.require(values, np.result_type(values, np.float32), "W")
     found = _is(values, code)
@@ -53,7 +65,7 @@ def _outlying_code(values: np.ndarray) -> float | None:
     """A customary code that is the least or greatest value, and stands well clear of all that are not codes."""
     flat = values.ravel("K")
     for extreme in _range(flat):
-        if not np.isclose(CUSTOMARY, extreme, rtol=1e-7, atol=0).any():
+        if not _is_customary(extreme):
             continue
         code = float(CUSTOMARY[np.abs(CUSTOMARY - extreme).argmin()])
         found = _is(flat, code)

@@ -5,8 +5,9 @@ import re
 import numpy as np
 import xarray as xr
 
+from koopscope.data.geometry import is_lazy
 from koopscope.errors import DataError
-from koopscope.reading import sea_ice
+from koopscope.reading import sea_ice, streamed
 from koopscope.reading.account import Account
 from koopscope.reading.choices import NONE
 from koopscope.reading.files import File
@@ -48,8 +49,19 @@ def series_of_dataset(dataset: xr.Dataset, file: File | None, account: Account) 
     dataset = _at_level(dataset, [dim for dim in dataset[chosen[0]].dims if dim not in (time, trial)], account)
 
     size = sum(decoded_bytes(dataset[name].shape, dataset[name].dtype.itemsize) for name in chosen)
-    (file.admit if file else require_room)(size, dataset.sizes.get(time, 1), "snapshots")
-    series = side_by_side([_loaded(dataset.variables[name], name, file, account) for name in chosen])
+    steps, fields = dataset.sizes.get(time, 1), {name: dataset.variables[name] for name in chosen}
+    # Many files of sea ice are averaged as they are read.
+    is_ice = file and not file.is_alone and first.attrs.get("standard_name") == sea_ice.CONCENTRATION
+    stays = any(map(is_lazy, fields.values())) or bool(file and not is_ice and streamed.is_too_large(file, size, steps))
+    if not stays:
+        (file.admit if file else require_room)(size, steps, "snapshots")
+    elif file:
+        require_unpacked(size, file.name, file.size)
+    values = [
+        streamed.unpacked_lazily(field, file, time, account) if stays else _loaded(field, file, account)
+        for field in fields.values()
+    ]
+    series = side_by_side(list(map(_named, values, chosen, fields.values())))
     series = with_coordinates(series, dataset, chosen[0], {time, trial}, whole=file is None or file.is_first)
     if file is None or file.is_first:
         series = sea_ice.with_lakes(series, dataset, time)
@@ -131,6 +143,7 @@ def _time_axis(
     if name not in dataset.variables:
         return time, None
     clock = dataset.variables[name]
+    require_room(16.0 * clock.size, clock.size, "time stamps")
     values = np.ravel(clock.values)
     bounds = dataset.variables.get(clock.attrs.get("bounds"))
     # A mean that is stamped with the end of its period would fall in the next month.
@@ -163,10 +176,14 @@ def _at_level(dataset: xr.Dataset, dims: list, account: Account) -> xr.Dataset:
     return dataset.isel({dims[0]: levels.index(level)})
 
 
-def _loaded(variable: xr.Variable, name: str, file: File | None, account: Account) -> xr.DataArray:
+def _loaded(variable: xr.Variable, file: File | None, account: Account) -> xr.DataArray:
     raw, attrs = (
         (variable.values, variable.attrs) if file else repacked(variable.values, variable.attrs, variable.encoding)
     )
-    values = unpacked(np.require(raw, raw.dtype.newbyteorder("="), "W"), attrs, account)
-    kept = {key: str(attrs[key]) for key in KEPT_ATTRIBUTES if key in attrs}
-    return xr.DataArray(values, dims=variable.dims, name=name, attrs={"long_name": name} | kept)
+    return xr.DataArray(unpacked(np.require(raw, raw.dtype.newbyteorder("="), "W"), attrs, account), dims=variable.dims)
+
+
+def _named(values: xr.DataArray, name: str, variable: xr.Variable) -> xr.DataArray:
+    kept = {key: str(variable.attrs[key]) for key in KEPT_ATTRIBUTES if key in variable.attrs}
+    values.name, values.attrs = name, {"long_name": name} | kept | values.attrs
+    return values

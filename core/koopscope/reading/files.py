@@ -25,7 +25,11 @@ class File(NamedTuple):
     path: Path
     size: int
     is_first: bool = True  # only the first of several files is asked for its grid
-    is_alone: bool = True
+    among: int = 1  # files that are read together
+
+    @property
+    def is_alone(self) -> bool:
+        return self.among == 1
 
     @property
     def name(self) -> str:
@@ -60,7 +64,7 @@ def find(sources: Sequence[str | os.PathLike], suffixes: Collection[str], accoun
     if len(paths) > MOST_FILES:
         raise DataError(f"There are {len(paths):,} files, and up to {MOST_FILES:,} are read. Choose fewer.")
     paths.sort(key=_natural_order)
-    return [File(path, _size(path), index == 0, len(paths) == 1) for index, path in enumerate(paths)]
+    return [File(path, _size(path), index == 0, len(paths)) for index, path in enumerate(paths)]
 
 
 def title(files: Sequence[File]) -> str:

@@ -12,8 +12,10 @@ import xarray as xr
 
 from koopscope import progress
 from koopscope.data import Snapshots
+from koopscope.data.geometry import is_lazy
+from koopscope.data.labelled import as_labelled
 from koopscope.errors import DataError
-from koopscope.reading import files, joining, sea_ice
+from koopscope.reading import files, joining, sea_ice, streamed
 from koopscope.reading.account import Account, listed
 from koopscope.reading.arrays import series_of_arrays
 from koopscope.reading.choices import NONE, Choices
@@ -35,7 +37,8 @@ class Reading:
 
     data: Snapshots | None  # None where it cannot be analysed as it stands
     problem: str  # why not
-    values: xr.DataArray | None  # time first, before gaps are mended or anything is removed; trials end to end
+    # Time first, before gaps are mended or anything is removed; trials end to end. Of lazy data, only its beginning.
+    values: xr.DataArray | None
     account: tuple[tuple[str, str], ...]  # (topic, sentence)
     offered: dict[str, tuple[str, ...]]  # the choices that apply, with their alternatives; none means free entry
     used: dict[str, Any]  # what was guessed or given for each
@@ -46,7 +49,7 @@ def read(source: Any, variable: Any = None, **choices: Any) -> Snapshots:
 
     `variable` is one name or several. `Choices` lists the other keywords, each of which corrects a guess.
     """
-    reading = inspect(source, variable, **choices)
+    reading = _understood(source, Choices(variable=variable, **choices), with_preview=False)
     if reading.data is None:
         raise DataError(reading.problem)
     return reading.data
@@ -54,11 +57,17 @@ def read(source: Any, variable: Any = None, **choices: Any) -> Snapshots:
 
 def inspect(source: Any, variable: Any = None, **choices: Any) -> Reading:
     """Like `read`, with an account of what was understood. Raises only where no choice could help."""
-    account = Account(Choices(variable=variable, **choices))
+    return _understood(source, Choices(variable=variable, **choices), with_preview=True)
+
+
+def _understood(source: Any, choices: Choices, with_preview: bool) -> Reading:
+    account = Account(choices)
     data, values, problem = None, None, ""
     try:
         name, trials = _opened(source, account)
-        values = _whole(trials, account)
+        whole = _whole(trials, account)
+        if with_preview:
+            values = streamed.preview(whole, account) if is_lazy(whole) else whole
         data = snapshots_of(trials, name, account)
     except (DataError, MemoryError) as error:
         problem = str(error) if isinstance(error, DataError) else OUT_OF_MEMORY
@@ -116,13 +125,15 @@ def _pieces(sources: list[Any], sizes: list[int], account: Account) -> Iterator[
             piece = piece[in_range(piece["time"], account)] if "time" in piece.coords else piece
             if len(piece):
                 has_grid = True
-                yield source.name if is_file else f"item {index + 1}", piece
+                yield source.name if is_file else f"item {index + 1}", streamed.without_guessed_codes(piece, account)
 
 
 def _in_memory(source: Any, account: Account) -> list[xr.DataArray]:
     if isinstance(source, pd.Series | pd.DataFrame):
         account.say("Format", "A pandas table.")
         return series_of(Table.of(source, "The table"), account)
+    if hasattr(source, "dask"):
+        source = as_labelled(source)
     if isinstance(source, xr.DataArray):
         source = source.to_dataset(name=str(source.name or "value"))
     if isinstance(source, xr.Dataset):
@@ -165,6 +176,8 @@ def _whole(trials: list[xr.DataArray], account: Account) -> xr.DataArray:
     if len(trials) == 1:
         return first
     account.say("Trials", f"{len(trials):,} trials. No pair of snapshots crosses from one to the next.")
+    if is_lazy(first):
+        return first
     numbered = [
         trial.assign_coords(trial=("time", np.full(len(trial), index))) for index, trial in enumerate(trials, 1)
     ]

@@ -7,6 +7,8 @@ from itertools import chain, pairwise
 import numpy as np
 import xarray as xr
 
+from koopscope.data.geometry import is_lazy
+from koopscope.data.labelled import in_memory
 from koopscope.errors import DataError
 from koopscope.reading.account import Account, listed
 from koopscope.reading.choices import NONE
@@ -73,7 +75,7 @@ def gathered(pieces: Iterable[xr.DataArray]) -> list[xr.DataArray]:
     kept, size, rows = [], 0, 0
     for piece in pieces:
         kept.append(piece)
-        size, rows = size + piece.nbytes, rows + len(piece)
+        size, rows = size + piece.nbytes * (not is_lazy(piece)), rows + len(piece)
         if len(kept) > 1:
             require_room(size, rows, "snapshots")
     return kept
@@ -111,7 +113,7 @@ def end_to_end(pieces: list[xr.DataArray]) -> xr.DataArray:
         else item.variable
         for name, item in first.coords.items()
     }
-    return xr.DataArray(np.concatenate([piece.values for piece in order]), coords, first.dims, first.name, first.attrs)
+    return xr.DataArray(np.concatenate([piece.data for piece in order]), coords, first.dims, first.name, first.attrs)
 
 
 def averaged(pieces: Iterable[xr.DataArray], period: str, account: Account) -> xr.DataArray:
@@ -122,7 +124,7 @@ def averaged(pieces: Iterable[xr.DataArray], period: str, account: Account) -> x
         raise DataError(f"The data has no dates, so it has no {period} means. Set average to 'none'.")
     sums: dict[object, np.ndarray] = {}
     counts: dict[object, np.ndarray] = {}
-    for piece in chain([first], pieces):
+    for piece in chain.from_iterable(map(_in_stretches, chain([first], pieces))):
         stamps = piece["time"].values
         if stamps.dtype == object:
             midnight = dict.fromkeys(("hour", "minute", "second", "microsecond"), 0)
@@ -145,6 +147,14 @@ def averaged(pieces: Iterable[xr.DataArray], period: str, account: Account) -> x
         means = np.stack([sums.pop(start) / counts.pop(start) for start in starts])
     account.say("Changes", f"Values were replaced by their {period} means.")
     return on_times(first, means, starts)
+
+
+def _in_stretches(series: xr.DataArray) -> Iterable[xr.DataArray]:
+    if not is_lazy(series):
+        return [series]
+    from koopscope.large.states import LazyStates
+
+    return (in_memory(series[rows], "Averaging") for rows in LazyStates(series.data).row_pieces())
 
 
 def on_times(series: xr.DataArray, values: np.ndarray, stamps: np.ndarray) -> xr.DataArray:

@@ -14,6 +14,8 @@ MOST_ARRAYS = 20_000  # in one file, counting each cell of a MATLAB cell array
 MOST_CHUNKS = 1_000_000  # of one array
 MOST_EXPANSION = 100  # a file may unpack to this many times its size,
 FREE_EXPANSION = 128 * 2**20  # or to this many bytes, whichever is more
+LAZY_ABOVE = 2**30  # bytes: a larger NetCDF or Zarr variable stays on disk,
+LAZY_ABOVE_STEPS = 10_000_000  # and so does a longer one
 COPIES = 2.5  # held at once while data is decoded and prepared
 
 

@@ -8,12 +8,21 @@ from koopscope.reading.account import Account
 from koopscope.reading.codes import without_codes
 
 KEPT_ATTRIBUTES = ("units", "long_name", "standard_name")
+MASKED = "Fill values, flags and values outside the valid range count as missing."
 _SCALING = (("scale_factor", 1.0), ("add_offset", 0.0))
 _RANGES = ("valid_range", "valid_min", "valid_max")
 
 
 def unpacked(raw: np.ndarray, attrs: dict[Any, Any], account: Account) -> np.ndarray:
     """Physical values, with NaN for whatever is not a measurement. `raw` may be overwritten."""
+    values, is_masked = physical(raw, attrs)
+    if is_masked:
+        account.say("Masks", MASKED)
+    return without_codes(values, account, guess=not is_masked)
+
+
+def physical(raw: np.ndarray, attrs: dict[Any, Any], overwrite: bool = True) -> tuple[np.ndarray, bool]:
+    """The values as the attributes declare them, and whether those declare any to be missing."""
     stored = raw.dtype
     if str(attrs.get("_Unsigned")).lower() == "true" and stored.kind == "i":
         raw = raw.view(stored.str.replace("i", "u"))
@@ -41,11 +50,10 @@ def unpacked(raw: np.ndarray, attrs: dict[Any, Any], account: Account) -> np.nda
         if limit:  # some producers give the range of a packed variable in physical units
             tests.append(beyond(values if limit[0].dtype.kind == "f" and stored.kind in "iu" else raw, limit[0]))
     if tests:
-        values = values.astype(np.result_type(values, np.float32), copy=False)
+        values = values.astype(np.result_type(values, np.float32), copy=values is raw and not overwrite)
         for found in tests:
             np.putmask(values, found, np.nan)
-        account.say("Masks", "Fill values, flags and values outside the valid range count as missing.")
-    return without_codes(values, account, guess=not tests)
+    return values, bool(tests)
 
 
 def repacked(values: np.ndarray, attrs: dict[Any, Any], encoding: dict[Any, Any]) -> tuple[np.ndarray, dict[Any, Any]]:

@@ -7,6 +7,7 @@ import xarray as xr
 
 from koopscope.data import About, Snapshots
 from koopscope.data.gaps import LONGEST_FILLED
+from koopscope.data.labelled import in_memory
 from koopscope.errors import DataError
 from koopscope.reading import sea_ice
 from koopscope.reading.account import NOTED_TOPICS, Account
@@ -24,7 +25,7 @@ def snapshots_of(trials: list[xr.DataArray], name: str, account: Account) -> Sna
     _require_enough(sum(map(len, trials)), f"The trials of {name} that are longer than one row have")
     is_ice = sea_ice.is_concentration(trials[0])
     if is_ice:
-        trials = [sea_ice.laid_out(trial, account) for trial in trials]
+        trials = [sea_ice.laid_out(in_memory(trial, "Laying out sea ice"), account) for trial in trials]
     longest_gap = account.decide("longest_gap", sea_ice.LONGEST_OUTAGE if is_ice else LONGEST_FILLED)
     step, unit, is_clocked = 1.0, "", "time" in trials[0].coords and trials[0]["time"].dtype.kind in "MOm"
     if "time" in trials[0].coords:
@@ -37,7 +38,9 @@ def snapshots_of(trials: list[xr.DataArray], name: str, account: Account) -> Sna
         step *= SECONDS[unit] / SECONDS[wanted]
     dt = account.decide("dt", float(f"{step:.12g}"))
     if account.decide("remove", "nothing") != "nothing":
-        trials = [removed(trial, dt, wanted, account) for trial in trials]
+        trials = [
+            removed(in_memory(trial, "Removing a mean, trend or season"), dt, wanted, account) for trial in trials
+        ]
 
     about = About(name, credit=trials[0].attrs.get("credit", ""))
     if is_clocked and account.choices.dt is None:  # the stamps stay, whatever unit the step is given in
@@ -60,6 +63,8 @@ def _require_enough(count: int, subject: str) -> None:
 
 
 def _describe(data: Snapshots, account: Account) -> None:
+    if data.is_lazy:
+        account.say("Format", "The values are not loaded: they are read in pieces, as they are needed.")
     account.say("Step", f"{data.dt:g} {data.time_unit}." if data.time_unit != "step" else "Time is counted in steps.")
     account.tally("Masks", "Cells or columns set aside, and left blank in results", np.sum(~data.layout.grid.values))
     for note in data.about.notes:

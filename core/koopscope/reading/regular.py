@@ -4,12 +4,15 @@ import numpy as np
 import xarray as xr
 
 from koopscope.data.clock import CALENDAR_UNITS, JITTER, STEADY, elapsed_time, month_starts, steady_step, usual_gap
+from koopscope.data.geometry import is_lazy
+from koopscope.data.labelled import in_memory
 from koopscope.errors import DataError
 from koopscope.reading.account import Account
 from koopscope.reading.joining import on_times
 from koopscope.reading.limits import require_room
 from koopscope.reading.stamps import SECONDS, shown
 
+MOST_INSERTED = 2_000  # rows of a lazy series; each splits one of its chunks
 OTHER_RATE = 8  # long steps in a row that mark another rate of sampling, rather than lost rows
 
 
@@ -23,10 +26,10 @@ def ordered(series: xr.DataArray, account: Account) -> xr.DataArray:
     if not series.indexes["time"].is_monotonic_increasing:
         account.say("Changes", "The rows were sorted by time.")
         series = series[np.argsort(series["time"].values, kind="stable")]
-    stamps, values = series["time"].values, series.values
+    stamps = series["time"].values
     repeats = 1 + np.flatnonzero(stamps[1:] == stamps[:-1])
-    later, earlier = values[repeats], values[repeats - 1]
-    conflicts = ((later != earlier) & ~(np.isnan(later) & np.isnan(earlier))).any(axis=tuple(range(1, values.ndim)))
+    later, earlier = (in_memory(series[rows], "Comparing repeated times").values for rows in (repeats, repeats - 1))
+    conflicts = ((later != earlier) & ~(np.isnan(later) & np.isnan(earlier))).any(axis=tuple(range(1, series.ndim)))
     if conflicts.any():
         raise DataError(
             f"The time {shown(stamps[repeats[conflicts][0]])} occurs more than once, with different values. Keep one "
@@ -62,14 +65,14 @@ def regular(trials: list[xr.DataArray], longest_gap: int, account: Account) -> t
         if is_steady and (elapsed[-1] - elapsed[0]) / step < len(elapsed) - 0.5:
             exact = trial["time"].dtype.kind != "f" or np.ptp(gaps) < JITTER / 2 * step
             done.append(
-                trial if exact else on_times(trial, trial.values, np.linspace(elapsed[0], elapsed[-1], len(elapsed)))
+                trial if exact else on_times(trial, trial.data, np.linspace(elapsed[0], elapsed[-1], len(elapsed)))
             )
             continue
         bridged = _bridged(np.diff(elapsed), step, max((longest_gap + 1.5) * step, wanted or 0), not wanted, account)
         if is_steady:
-            values, moments = _with_absent_rows(trial.values, elapsed, step, bridged)
+            values, moments = _with_absent_rows(trial, elapsed, step, bridged)
         else:
-            values, moments = _interpolated(trial.values, elapsed, wanted or step, bridged)
+            values, moments = _interpolated(in_memory(trial, "Resampling").values, elapsed, wanted or step, bridged)
             cause = "" if wanted else f"The steps vary from {gaps.min():.3g} to {gaps.max():.3g} {unit}".rstrip() + ". "
             account.say(
                 "Changes",
@@ -107,16 +110,21 @@ def _bridged(gaps: np.ndarray, step: float, longest: float, one_rate: bool, acco
 
 
 def _with_absent_rows(
-    values: np.ndarray, elapsed: np.ndarray, step: float, bridged: np.ndarray
+    series: xr.DataArray, elapsed: np.ndarray, step: float, bridged: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """A row of NaN for each time that a short gap lacks, to be filled like any other missing value."""
     rows = np.r_[0, np.cumsum(np.where(bridged, np.rint(np.diff(elapsed) / step).clip(min=1), 1))].astype(int)
-    if rows[-1] < len(values):
-        return values, elapsed
+    if rows[-1] < len(series):
+        return series.data, elapsed
+    moments = np.interp(np.arange(rows[-1] + 1), rows, elapsed)
+    if is_lazy(series) and rows[-1] - len(series) < MOST_INSERTED:
+        places = np.repeat(np.arange(1, len(rows)), np.diff(rows) - 1)
+        return np.insert(series.data, places, series.dtype.type(np.nan), axis=0), moments
+    values = in_memory(series, "Filling so many absent rows").values
     require_room((rows[-1] + 1) * values[0].nbytes, int(rows[-1] + 1), "snapshots")
     full = np.full((rows[-1] + 1, *values.shape[1:]), np.nan, np.result_type(values, np.float32))
     full[rows] = values
-    return full, np.interp(np.arange(len(full)), rows, elapsed)
+    return full, moments
 
 
 def _interpolated(

@@ -92,7 +92,10 @@ def in_range(stamps: xr.DataArray | xr.Variable, account: Account) -> np.ndarray
         except ValueError as error:
             kind = "a year or a date such as 2001-03-31" if stamps.dtype.kind in "MO" else "a number"
             raise DataError(f"The {name} of the time range, {given!r}, must be {kind}.") from error
-    return slice(None) if rows.all() else np.flatnonzero(rows)
+    if rows.all():
+        return slice(None)
+    first, count = int(rows.argmax()), int(rows.sum())
+    return slice(first, first + count) if rows[first : first + count].all() else np.flatnonzero(rows)
 
 
 def _ordinal(date: object) -> np.ndarray:

@@ -3,7 +3,10 @@
 Each ξⱼ is a weighted sum of snapshots, so the cells are read only when a map is asked for.
 """
 
+from typing import Any
+
 import numpy as np
+import xarray as xr
 
 from koopscope import memory
 from koopscope.data.geometry import CHUNK_VALUES
@@ -13,6 +16,8 @@ from koopscope.estimation.holdout import usable_pairs
 from koopscope.parallel import parallel_map, single_threaded_blas
 
 MOST_SNAPSHOTS = 20_000
+MODES_AT_ONCE = 32
+MOST_GATHERED = 2**23  # values of lazy snapshots; the maps of more are summed where they lie
 
 
 class Decomposition:
@@ -26,19 +31,26 @@ class Decomposition:
         self.data, operator = estimate.data, estimate.operator
         starts = usable_pairs(self.data, window).spread(MOST_SNAPSHOTS)
         self.rows = np.union1d(starts, starts + 1)
-        memory.require(lambda size: 128.0 * size * len(self.rows), operator.basis.size, "functions")
+        memory.require(lambda size: 64.0 * size * len(self.rows), operator.basis.size, "functions")
         whitened = operator.whitened.functions(self.rows)
         weights = np.ones(len(self.rows)) if self.data.weights is None else self.data.weights[self.rows]
         weights = weights / weights.sum()
-        centred = whitened - weights @ whitened * operator.basis.constant
-        adjoint = centred.conj().T * weights
-        regression = np.linalg.pinv(adjoint @ centred, 1e-12, hermitian=True) @ adjoint
-        varying = times(centred, operator.eigenvectors)
-        scale = _turns(varying, operator.eigenvalues, self.rows) / np.sqrt(weights @ np.abs(varying) ** 2).clip(1e-300)
-        ones = np.ones((len(self.rows), 1))
-        self._varying = np.c_[varying * scale, ones]
-        self._offsets = np.r_[((whitened - centred)[0] @ operator.eigenvectors + operator.constants) * scale, 0]
-        self._snapshot_weights = np.r_[operator.amplitudes(regression) / scale[:, None], weights[None]]
+        mean = weights @ whitened * operator.basis.constant
+        self._centred, self._weights = whitened - mean, weights
+        del whitened
+        adjoint = self._centred.conj().T * weights
+        self._regression = np.linalg.pinv(adjoint @ self._centred, 1e-12, hermitian=True) @ adjoint
+
+        def scale_of(first: int) -> np.ndarray:
+            modes = slice(first, first + MODES_AT_ONCE)
+            varying = times(self._centred, operator.eigenvectors[:, modes])
+            sizes = np.sqrt(weights @ np.abs(varying) ** 2).clip(1e-300)
+            return _turns(varying, operator.eigenvalues[modes], self.rows) / sizes
+
+        scale = np.concatenate(parallel_map(scale_of, range(0, len(operator.eigenvalues), MODES_AT_ONCE)))
+        self._vectors = np.pad(operator.eigenvectors * scale, ((0, 0), (0, 1)))
+        self._offsets = np.r_[(mean @ operator.eigenvectors + operator.constants) * scale, 0]
+        self._amplitudes = np.pad(operator.amplitudes(np.eye(len(scale))) / scale[:, None], ((0, 1), (0, 0)))
 
     def eigenfunctions(self, columns: np.ndarray) -> np.ndarray:
         """(row, mode), each with unit standard deviation."""
@@ -46,28 +58,53 @@ class Decomposition:
 
     def varying(self, columns: np.ndarray) -> np.ndarray:
         """What multiplies each map in the sum: the eigenfunction less its mean, and 1 for the constant."""
-        return self._varying[:, columns]
+        return times(self._centred, self._vectors[:, columns]) + (columns < 0)
 
     def snapshot_weights(self, columns: np.ndarray) -> np.ndarray:
-        return self._snapshot_weights[columns]
+        weights = times(self._regression.T, self._amplitudes[columns].T).T
+        weights[columns < 0] = self._weights
+        return weights
 
     def maps(self, columns: np.ndarray) -> np.ndarray:
         """(mode, variable), in the data's units."""
-        return self.combine(self._snapshot_weights[columns])
+        maps = np.empty((len(columns), self.data.variables), np.result_type(self.data.states.dtype, np.complex64))
+        self._fill(maps, np.arange(self.data.variables), columns)
+        return maps
 
-    def combine(self, weights: np.ndarray) -> np.ndarray:
-        """Weighted sums of the snapshots, in double precision, in one pass over the cells."""
-        states, width = self.data.states, max(4 * CHUNK_VALUES // len(self.rows), 64)
-        precision = np.result_type(states, np.complex64 if np.iscomplexobj(weights) else np.float32)
-        sums = np.empty((len(weights), states.shape[1]), precision)
-        transposed = np.ascontiguousarray(weights.T)
+    def on_grid(self, columns: np.ndarray) -> xr.DataArray:
+        """The same on the data's grid. They are summed in place, since the maps of a large field are large too."""
+        layout = self.data.layout
+        maps = layout.blank(len(columns), np.result_type(self.data.states.dtype, np.complex64))
+        self._fill(maps, np.flatnonzero(layout.grid.values), columns)
+        return layout.label(maps, "mode")
 
-        def fill(start: int) -> None:
-            block = states[self.rows, start : start + width].astype(self.data.geometry.dtype)
-            sums[:, start : start + width] = times(block.T, transposed).T
+    def _fill(self, maps: np.ndarray, cells: np.ndarray, columns: np.ndarray) -> None:
+        """Put each variable's sums in its cell, in one pass over the states."""
+        states, rows, stored = self.data.states, self.rows, self.data.geometry.stored
+        weights = np.ascontiguousarray(self.snapshot_weights(columns).T)
 
-        parallel_map(fill, range(0, states.shape[1], width))
-        return sums
+        def receive(variables: Any, sums: np.ndarray) -> None:
+            maps[:, cells[variables]] = sums
+
+        if stored and len(rows) * len(cells) > MOST_GATHERED:
+            return stored.combine(_weighted_sums, rows, weights, receive)
+        if stored:
+            states, rows = states[rows], np.arange(len(rows))
+        shares = _slabs(len(cells), len(rows))
+        parallel_map(lambda share: receive(share, _weighted_sums(states[:, share], (rows, weights))), shares)
+        return None
+
+
+def _slabs(variables: int, rows: int) -> list[slice]:
+    width = max(4 * CHUNK_VALUES // rows, 64)
+    return [slice(start, start + width) for start in range(0, variables, width)]
+
+
+def _weighted_sums(states: np.ndarray, chosen: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
+    """Sums of some rows, in double precision: one for each column of their weights."""
+    rows, weights = chosen
+    blocks = (states[rows, slab].astype(np.result_type(states, float)) for slab in _slabs(states.shape[1], len(rows)))
+    return np.concatenate([times(block.T, weights) for block in blocks]).T
 
 
 def _turns(values: np.ndarray, eigenvalues: np.ndarray, rows: np.ndarray) -> np.ndarray:

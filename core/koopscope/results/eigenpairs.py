@@ -90,7 +90,7 @@ def _too_slow(table: xr.Dataset, estimate: Estimate) -> np.ndarray:
 def _is_constant(estimate: Estimate) -> np.ndarray:
     """Given features may span the constant themselves: it is the unit eigenfunction whose mean has size 1."""
     operator = estimate.operator
-    _, moments, transform = operator.whitened
+    _, moments, transform, _ = operator.whitened
     means = moments.x / moments.weight @ transform @ operator.eigenvectors
     return (np.abs(np.abs(means) - 1) < 1e-9) & (not operator.basis.constant)
 
@@ -105,4 +105,5 @@ def _dual_residuals(estimate: Estimate) -> np.ndarray | None:
     values = times(operator.whitened.functions(rows), left)
     if estimate.fitted.weights is not None:
         values *= estimate.fitted.weights[rows, None]
-    return operator.basis.dual_residuals(rows, values, operator.eigenvalues[leads])[place]
+    geometry = operator.whitened.functions.geometry or estimate.data.geometry
+    return operator.basis.dual_residuals(geometry, rows, values, operator.eigenvalues[leads])[place]

@@ -21,7 +21,8 @@ def functions_of(estimate: Estimate, vectors: np.ndarray) -> Observables:
 
 
 def checked_residuals(estimate: Estimate, vectors: np.ndarray, points: np.ndarray) -> Residuals:
-    return measure(functions_of(estimate, vectors.astype(complex)), points, estimate.held_out or estimate.fitted)
+    functions, pairs = functions_of(estimate, vectors.astype(complex)), estimate.held_out or estimate.fitted
+    return measure(functions, points, pairs, shortcut=estimate.operator.shortcut)
 
 
 def coherent_steps(z: complex, residual: float) -> float:
@@ -70,7 +71,7 @@ def describe(estimate: Estimate, window: int, z: complex, vector: np.ndarray, sa
             "sampling_error": error,
             "coherence_time": steps * data.dt,
         },
-        coords={"time": ("sample", data.timeline[rows]), "axis": names},
+        coords={"time": ("sample", data.times_at(rows)), "axis": names},
         attrs={"time_unit": data.time_unit, "dt": data.dt, "coherence": basis},
     )
 

@@ -7,6 +7,8 @@ from pathlib import PurePosixPath
 from typing import Any
 
 import xarray as xr
+from xarray.backends.zarr import ZarrArrayWrapper
+from xarray.core import indexing
 
 from koopscope.errors import DataError
 from koopscope.reading.account import Account
@@ -14,6 +16,7 @@ from koopscope.reading.arrays import series_of_arrays
 from koopscope.reading.datasets import series_of_dataset
 from koopscope.reading.files import STORE_MARKERS, File
 from koopscope.reading.formats import hdf5
+from koopscope.reading.streamed import is_too_large
 
 # Other codecs may unpickle what they are given.
 SAFE_CODECS = {
@@ -46,7 +49,21 @@ def read(file: File, account: Account) -> list[xr.DataArray]:
             options: dict[str, Any] = {"consolidated": False, "decode_cf": False, "create_default_indexes": False}
             return series_of_dataset(xr.open_dataset(store, engine="zarr", group=top or None, **options), file, account)
         named = {folder.removeprefix(top).strip("/") or "values": array for folder, array in arrays.items()}
+        largest = max(named.values(), key=lambda array: array.nbytes, default=None)
+        if largest is not None and largest.ndim and is_too_large(file, largest.nbytes, largest.shape[0]):
+            return series_of_dataset(_with_axes(named, largest), file, account)
         return series_of_arrays({name: hdf5.stored(array, account) for name, array in named.items()}, file, account)
+
+
+def _with_axes(arrays: dict[str, Any], largest: Any) -> xr.Dataset:
+    """The arrays that are shaped like the largest, or like its first axis, none of them loaded."""
+    dims, variables = [f"axis_{index}" for index in range(largest.ndim)], {}
+    for name, array in arrays.items():
+        if array.shape in (largest.shape, largest.shape[:1]):
+            encoding = {"preferred_chunks": dict(zip(dims, array.chunks, strict=False))}
+            values = indexing.LazilyIndexedArray(ZarrArrayWrapper(array))
+            variables[name] = xr.Variable(dims[: array.ndim], values, dict(array.attrs), encoding)
+    return xr.Dataset(variables)
 
 
 def _descriptions(file: File) -> dict[str, Any]:
