@@ -148,7 +148,7 @@ class Rebuild(Section):
         if time.dtype.kind != "M":
             when = f"t = {time:g} {data.time_unit}"
         else:
-            when = f"{pd.Timestamp(time):%B %Y}" if data.time_unit == "month" else np.datetime_as_string(time, "auto")
+            when = f"{pd.Timestamp(time):%B %Y}" if data.time_unit == "month" else str(np.datetime_as_string(time, "auto"))
         titles = {
             "observed": "Simulated" if data.about.simulated else "Observed",
             "rebuilt": "Rebuilt" + " from simulated data" * data.about.simulated,
