@@ -39,7 +39,7 @@ def shared(function: Callable[..., Result], *arguments: Hashable) -> Result:
                 _entries.move_to_end(key)
                 return _entries[key].value
         value = function(*arguments)
-        _keep(key, _Entry(value, _arrays_in(value)))
+        _keep(key, _Entry(value, _arrays_in((arguments, value))))
         return value
 
 
@@ -48,9 +48,11 @@ def holds(function: Callable[..., Any], *arguments: Hashable) -> bool:
 
 
 def forget(mentioning: str) -> None:
-    """Drop every result whose arguments mention this text."""
+    """Drop every result whose arguments mention this text, and every other that holds any of their arrays."""
     with _lock:
-        for key in [key for key in _entries if mentioning in repr(key)]:
+        named = {key for key in _entries if mentioning in repr(key)}
+        arrays = {part for key in named for part in _entries[key].arrays}
+        for key in named | {key for key, entry in _entries.items() if not arrays.isdisjoint(entry.arrays)}:
             del _entries[key]
 
 

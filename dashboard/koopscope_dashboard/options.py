@@ -56,9 +56,8 @@ class OptionsForm:
 
 
 def folded(title: str, *widgets: Any, margin: Any = (4, 0)) -> pmui.Details:
-    """Expert controls, out of the way until asked for."""
-    return pmui.Details(
-        *widgets,
+    """Expert controls, out of the way until asked for. Only then are they sent to the browser."""
+    details = pmui.Details(
         title=title,
         collapsed=True,
         sizing_mode="stretch_width",
@@ -66,3 +65,5 @@ def folded(title: str, *widgets: Any, margin: Any = (4, 0)) -> pmui.Details:
         scrollable_height=5_000,
         sx={"& div:has(> button[aria-label^='expand f'])": {"display": "none"}},  # it is already whole
     )
+    details.param.watch(lambda _: details.objects or details.extend(widgets), "collapsed")
+    return details

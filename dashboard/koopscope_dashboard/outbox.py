@@ -4,13 +4,20 @@ import asyncio
 import time
 from collections import deque
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 import panel as pn
+from bokeh.document import Document
 from panel.io.state import set_curdoc
 
 Update = Callable[[], object]
 
 BATCH = 0.02  # seconds of updates sent together, before other visitors get the server
+
+
+def unattached() -> AbstractContextManager[None]:
+    """For pages with no visitor. Any thread would otherwise see the document that the server is busy with."""
+    return set_curdoc(Document())
 
 
 class Outbox:
@@ -29,7 +36,8 @@ class Outbox:
     def send(self, update: Update) -> None:
         """May be called from any thread. Only the event loop touches the document, which is not thread-safe."""
         if self._loop is None:
-            update()
+            with unattached():
+                update()
         elif not self._loop.is_closed():
             self._updates.append(update)
             self._loop.call_soon_threadsafe(self._schedule)

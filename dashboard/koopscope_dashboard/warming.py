@@ -2,48 +2,52 @@
 
 import gc
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+import koopscope as ks
+from koopscope.parallel import single_threaded_blas
+from koopscope_dashboard import analyses, cache, workers
 from koopscope_dashboard.hosting.venue import Venue
-
-if TYPE_CHECKING:
-    from koopscope_dashboard.app import App
+from koopscope_dashboard.recipes import DEFAULT_COUNT, Recipe, Source, kind_of, values_of
 
 
-def at_start(venue: Venue) -> None:
-    """Runs beside the server. For a class, every lesson's results go into the shared cache."""
-    from koopscope_dashboard import workers
-    from koopscope_dashboard.app import App
+def opening_picture(venue: Venue) -> None:
+    """Runs while the dashboard's libraries load, on the core that they leave idle."""
+    if not venue.opening:
+        system = ks.systems.Duffing()
+        source = Source("duffing", values_of(system), DEFAULT_COUNT)
+        dictionary = cache.shared(analyses.suggested, source)
+        with single_threaded_blas():
+            analysis = analyses.analyse(Recipe(source, kind_of(dictionary), values_of(dictionary)))
+            analysis.result("judged", analysis.model.summary)
 
-    _settle(App(dict(venue.opening), venue))
-    if venue.is_shared:
-        workers.warm_up()
-        for _, problems in rehearse(venue):
-            for problem in problems:
-                print(problem, flush=True)
-        print("The lessons are warmed up.", flush=True)
+
+def for_a_class(venue: Venue) -> None:
+    """Runs beside the server, and puts every lesson's results in the shared cache."""
+    workers.warm_up()
+    for _, problems in rehearse(venue):
+        for problem in problems:
+            print(problem, flush=True)
     gc.collect()
     gc.freeze()
+    print("The lessons are warmed up.", flush=True)
 
 
 def rehearse(venue: Venue) -> Iterator[tuple[str, list[str]]]:
     """Walk every step of every lesson with no browser. Yields each one's title and whatever went wrong in it."""
     from koopscope_dashboard.app import App
     from koopscope_dashboard.lessons.catalogue import catalogue
+    from koopscope_dashboard.outbox import unattached
 
-    app = _settle(App({"page": "lessons"}, venue))
+    with unattached():
+        app = App({"page": "lessons"}, venue)
     for key, lesson in catalogue(venue.lessons).items():
         problems = []
         for number, step in enumerate(lesson.steps, 1):
             for place in [f"{key}/{number}", f"{key}/{number}/answer"][: 1 + (step.answer is not None)]:
-                with app.store.activity.lock:
+                with app.store.activity.lock, unattached():
                     app.store.lesson = place
-                if _settle(app).problem.words:
+                app.store.activity.wait_for_others()
+                if app.problem.words:
                     problems.append(f"{key}, step {number}: {app.problem.words}")
             problems += [app.guide.problem] * bool(app.guide.problem)
         yield lesson.title, problems
-
-
-def _settle(app: "App") -> "App":
-    app.store.activity.wait_for_others()
-    return app

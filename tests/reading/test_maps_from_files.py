@@ -10,7 +10,7 @@ import koopscope as ks
 from koopscope.fields import sea_ice
 from koopscope.reading import inspect
 from koopscope.records.coastlines import is_land
-from koopscope_dashboard.plots.geography import geography_of
+from koopscope_dashboard.plots.geography import Geography
 
 SPACING = 270  # km
 
@@ -61,7 +61,7 @@ def test_the_papers_analysis_and_the_sea_ice_views_run_on_osi_saf_files(tmp_path
     assert annual["period"] == pytest.approx(12, abs=0.05)
     assert 0.7 < sea_ice.share_by_sea(model, annual["mode"].item()).sum() <= 1
     assert sea_ice.by_decade(model).sizes["decade"] == 1
-    geography = geography_of(data)
+    geography = Geography(data)
     assert geography.is_polar and len(geography.hole.x) and "Barents" in [name for *_, name in geography.seas]
     assert not sea_ice.is_sea_ice(ks.read(tmp_path, remove="season"))
 
@@ -76,7 +76,7 @@ def test_a_long_daily_record_of_ice_becomes_monthly_means():
 def shown(values, **coordinates):
     field = xr.DataArray(np.multiply.outer(np.sin(np.arange(12) + 1), values), coordinates, ("time", *coordinates))
     data = ks.read(field)
-    geography = geography_of(data)
+    geography = Geography(data)
     return geography, geography.pixels(data.layout.restore(data.states[:1] / np.sin(1), "time")[0])
 
 
@@ -98,5 +98,5 @@ def test_a_stretched_mesh_is_drawn_to_scale():
 def test_a_field_with_levels_is_mapped_one_level_at_a_time():
     field = xr.DataArray(np.random.default_rng(0).random((9, 2, 3, 4)), {"depth": [5, 50]}, ("time", "depth", "y", "x"))
     with pytest.raises(ks.DataError, match="one level"):
-        geography_of(ks.read(field))
+        Geography(ks.read(field))
     assert np.array_equal(ks.read(field, level=50).states, field[:, 1].values.reshape(9, -1))

@@ -34,11 +34,15 @@ def serve(port: int | None, browser: bool, venue: Venue) -> None:
     hosts = [*venue.names, *(gate.own_names() if venue.is_shared else ()), *gate.LOOPBACK]
     venue = replace(venue, address=f"http://{hosts[0]}:{port}/" * venue.is_shared)
 
+    gc.disable()  # nothing that loads now is garbage
+    threading.Thread(target=warming.opening_picture, args=(venue,), daemon=True).start()
     import panel as pn
+    from bokeh.settings import settings
 
     from koopscope_dashboard import app
 
     pn.extension("tabulator")
+    settings.perform_document_validation = False  # a developer's check of each new visitor's document
     server = pn.serve(
         {"/": lambda: app.create(venue)},
         port=port,
@@ -68,7 +72,9 @@ def serve(port: int | None, browser: bool, venue: Venue) -> None:
         server.io_loop.run_in_executor(None, webbrowser.open, own)
     # The libraries' objects live for ever, and every search of them for cycles would stall a repaint.
     gc.freeze()
-    threading.Thread(target=warming.at_start, args=(venue,), daemon=True).start()
+    gc.enable()
+    if venue.is_shared:
+        threading.Thread(target=warming.for_a_class, args=(venue,), daemon=True).start()
     _run_until_stopped(server)
 
 

@@ -1,10 +1,10 @@
 """Coherent functions of a series: on its attractor, in time, and by frequency."""
 
-import holoviews as hv
 import numpy as np
 import xarray as xr
 
 from koopscope_dashboard.plots import eigenfunction, style
+from koopscope_dashboard.plots.backend import hv
 from koopscope_dashboard.plots.spectral_measure import FONTS, LIVE, frequency_label
 
 CYCLES_SHOWN = 20

@@ -1,10 +1,10 @@
 """Convergence curves, on logarithmic axes."""
 
-import holoviews as hv
 import numpy as np
 import xarray as xr
 
 from koopscope_dashboard.plots import style
+from koopscope_dashboard.plots.backend import hv
 
 SMALLEST_SHOWN = 1e-16
 

@@ -1,14 +1,14 @@
 """An approximate eigenfunction, on the state space or in time."""
 
-import holoviews as hv
 import numpy as np
 import pandas as pd
 import xarray as xr
 from scipy.ndimage import gaussian_filter
 
 from koopscope_dashboard.plots import style
+from koopscope_dashboard.plots.backend import hv
 
-LARGE_CLOUD = 4_000
+LARGE_CLOUD, HUGE_CLOUD = 4_000, 50_000
 PIXELS = 200
 CYCLES_SHOWN = 25
 MOST_POINTS = 4_000
@@ -57,14 +57,22 @@ def in_time(mode: xr.Dataset) -> hv.Overlay:
 
 
 def _rasterised(states: np.ndarray, values: np.ndarray, low: np.ndarray, high: np.ndarray) -> np.ndarray:
-    import datashader  # two seconds to import, so only when a cloud is large
-
-    canvas = datashader.Canvas(PIXELS, PIXELS, (low[0], high[0]), (low[1], high[1]))
-    cloud = pd.DataFrame({"x": states[:, 0], "y": states[:, 1], "value": values})
-    sums = canvas.points(cloud, "x", "y", datashader.summary(total=datashader.sum("value"), count=datashader.count()))
     # Blur by the typical gap between points, so that the cloud reads as a surface.
     blur = max(0.9 * PIXELS / np.sqrt(len(values)), 0.6)
-    total, count = (
-        gaussian_filter(np.nan_to_num(sums[name].values.astype(float)), blur) for name in ("total", "count")
-    )
+    total, count = (gaussian_filter(sums, blur) for sums in _binned(states, values, low, high))
     return np.where(count > 0.2 / (2 * np.pi * blur**2), total / count.clip(min=1e-12), np.nan)
+
+
+def _binned(states: np.ndarray, values: np.ndarray, low: np.ndarray, high: np.ndarray) -> list[np.ndarray]:
+    """The sum and the count of the values in each pixel."""
+    across, up = zip(low, high, strict=True)
+    if len(values) <= HUGE_CLOUD:
+        return [
+            np.histogram2d(states[:, 1], states[:, 0], PIXELS, (up, across), weights=one)[0] for one in (values, None)
+        ]
+    import datashader  # two seconds to load, which the opening picture must not wait for
+
+    cloud = pd.DataFrame({"x": states[:, 0], "y": states[:, 1], "value": values})
+    wanted = datashader.summary(total=datashader.sum("value"), count=datashader.count())
+    sums = datashader.Canvas(PIXELS, PIXELS, across, up).points(cloud, "x", "y", wanted)
+    return [np.nan_to_num(sums[name].values.astype(float)) for name in ("total", "count")]

@@ -2,13 +2,13 @@
 
 from typing import Any
 
-import holoviews as hv
 import numpy as np
 import xarray as xr
 
 from koopscope.results.summary import plural
 from koopscope.spectral.decision import NO, YES
 from koopscope_dashboard.plots import style
+from koopscope_dashboard.plots.backend import hv
 
 SHARES = {"ylim": (0, 1.04), "logx": True}
 

@@ -2,12 +2,12 @@
 
 import calendar
 
-import holoviews as hv
 import numpy as np
 import xarray as xr
 
 from koopscope.results.summary import duration
 from koopscope_dashboard.plots import style
+from koopscope_dashboard.plots.backend import hv
 from koopscope_dashboard.plots.geography import short_sea_name
 from koopscope_dashboard.text import group_name
 

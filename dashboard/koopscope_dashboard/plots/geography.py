@@ -1,7 +1,5 @@
 """What lies under and over a map: land, coast, a graticule and the names of seas."""
 
-from functools import lru_cache
-
 import numpy as np
 import xarray as xr
 from scipy import ndimage
@@ -98,11 +96,6 @@ class Geography:
                 if self._has_room(self.x[column], self.y[row]):
                     names.append((self.x[column], self.y[row], short_sea_name(name).replace(" ", "\n")))
         return names
-
-
-@lru_cache(maxsize=4)
-def geography_of(data: ks.Snapshots) -> Geography:
-    return Geography(data)
 
 
 def short_sea_name(name: str) -> str:

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-import holoviews as hv
 import numpy as np
 import xarray as xr
 
 from koopscope.limits import EFFORTS
 from koopscope_dashboard.plots import style
+from koopscope_dashboard.plots.backend import hv
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 ROUNDING = 1e-16

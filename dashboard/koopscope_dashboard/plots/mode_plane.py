@@ -1,6 +1,5 @@
 """Eigenvalues by frequency and decay rate, and their sorted residuals."""
 
-import holoviews as hv
 import numpy as np
 import xarray as xr
 from bokeh import models
@@ -10,6 +9,7 @@ from bokeh.transform import transform
 
 import koopscope as ks
 from koopscope_dashboard.plots import style
+from koopscope_dashboard.plots.backend import hv
 from koopscope_dashboard.text import group_name
 
 MARKERS = dict(zip(ks.fields.GROUPS, ("square", "circle", "triangle", "diamond", "x", "hex"), strict=True))

@@ -1,11 +1,11 @@
 """A first look at data, before anything is fitted."""
 
-import holoviews as hv
 import numpy as np
 import pandas as pd
 import xarray as xr
 
 from koopscope_dashboard.plots import style
+from koopscope_dashboard.plots.backend import hv
 
 MOST_SERIES = 4
 LONG_SERIES = 4_000

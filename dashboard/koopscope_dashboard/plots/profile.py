@@ -1,9 +1,9 @@
 """A mode of data that has one dimension besides time: positions along a line, or the columns of a table."""
 
-import holoviews as hv
 import xarray as xr
 
 from koopscope_dashboard.plots import style
+from koopscope_dashboard.plots.backend import hv
 
 
 def profile(values: xr.DataArray, label: str) -> hv.Element:

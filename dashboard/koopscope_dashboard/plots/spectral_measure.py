@@ -1,10 +1,10 @@
 """The smoothed spectral measure, and the lines in it."""
 
-import holoviews as hv
 import numpy as np
 import xarray as xr
 
 from koopscope_dashboard.plots import style
+from koopscope_dashboard.plots.backend import hv
 
 MOST_POINTS = 2_400
 DEEPEST = 1e-8  # of the highest peak

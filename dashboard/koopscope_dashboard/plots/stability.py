@@ -2,11 +2,11 @@
 
 from typing import Any
 
-import holoviews as hv
 import numpy as np
 import xarray as xr
 
 from koopscope_dashboard.plots import style
+from koopscope_dashboard.plots.backend import hv
 
 SMALLEST_SHOWN = 1e-7
 

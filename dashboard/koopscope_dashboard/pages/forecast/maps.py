@@ -17,7 +17,7 @@ from koopscope_dashboard.pages.forecast.steering import Steering
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.field_map import FieldMap, Scale
 from koopscope_dashboard.plots.forecast import IceEdges
-from koopscope_dashboard.plots.geography import Geography, geography_of
+from koopscope_dashboard.plots.geography import Geography
 
 TALL, WIDE = (305, 430), (430, 260)  # three in a row, or two
 WIDE_ASPECT = 1.3
@@ -71,7 +71,7 @@ class Maps:
             thirds[third],
         ]
         edges = {"forecast": mean, "observed": observed if is_known else None} if is_sea_ice(data) else {}
-        yield partial(self._show, findings, geography_of(data), pictures, edges)
+        yield partial(self._show, findings, cache.shared(Geography, data), pictures, edges)
         yield partial(self._third.show, third, options={title: key for key, (*_, title) in thirds.items()})
 
     def _show(

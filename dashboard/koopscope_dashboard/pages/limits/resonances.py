@@ -4,7 +4,6 @@ from functools import partial
 from itertools import zip_longest
 from typing import Any
 
-import holoviews as hv
 import panel_material_ui as pmui
 
 from koopscope.limits import ExpandingMap, Region, ResonanceStudy
@@ -17,6 +16,7 @@ from koopscope_dashboard.pages.limits.options import TOPICS as TOPIC_NAMES
 from koopscope_dashboard.pages.limits.topics import TOPICS
 from koopscope_dashboard.pages.limits.view import CONTROL_WIDTH, Host, View, framed
 from koopscope_dashboard.plots.answers import AnswerPlane
+from koopscope_dashboard.plots.backend import hv
 from koopscope_dashboard.plots.live import LiveChart
 
 EXPERT = ("degree", "sine_wave", "cosine_wave")

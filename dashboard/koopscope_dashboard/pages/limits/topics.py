@@ -4,13 +4,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-import holoviews as hv
 import numpy as np
 import xarray as xr
 
 from koopscope.limits import ResonanceStudy
 from koopscope.limits.resonance.rates import SAMPLED_WAVENUMBER
 from koopscope_dashboard.plots import limits as charts
+from koopscope_dashboard.plots.backend import hv
 from koopscope_dashboard.text import complex_text
 
 

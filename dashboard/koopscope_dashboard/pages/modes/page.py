@@ -26,7 +26,7 @@ from koopscope_dashboard.pages.table import ModeTable
 from koopscope_dashboard.plots.geography import Geography
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.plots.mode_plane import ModePlane, judged_by, sorted_residuals
-from koopscope_dashboard.recipes import FILE, Recipe, Source
+from koopscope_dashboard.recipes import FILE, Recipe
 from koopscope_dashboard.store import Store
 
 OBSERVED, SIMULATED = "sea-ice", "simulated-arctic"
@@ -140,7 +140,8 @@ class ModesPage(Page):
         ks.progress.report("Fitting", 0, 0)
         analysis = analyses.analyse(recipe)
         analysis.result("verdicts", analysis.model.eigenpairs)
-        yield partial(self._adopt, analysis, cache.shared(_geography, recipe.source.whole))
+        whole = analyses.load(recipe.source.whole)
+        yield partial(self._adopt, analysis, cache.shared(Geography, whole) if whole.layout.is_gridded else None)
 
     def _adopt(self, analysis: Analysis, geography: Geography | None) -> None:
         model, previous = analysis.model, self.findings
@@ -184,11 +185,6 @@ class ModesPage(Page):
             pairs["group"].values != before["group"].item()
         )
         return int(pairs["mode"].values[distance.argmin()])
-
-
-def _geography(source: Source) -> Geography | None:
-    data = analyses.load(source)
-    return Geography(data) if data.layout.is_gridded else None
 
 
 def _groups_sentence(findings: Findings) -> str:

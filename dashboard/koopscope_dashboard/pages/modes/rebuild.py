@@ -11,6 +11,7 @@ from bokeh import events
 import koopscope as ks
 from koopscope_dashboard import analyses, cache
 from koopscope_dashboard.controls import Control
+from koopscope_dashboard.exports import report
 from koopscope_dashboard.island import Island
 from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import columns
@@ -148,7 +149,7 @@ class Rebuild(Section):
         if time.dtype.kind != "M":
             when = f"t = {time:g} {data.time_unit}"
         else:
-            when = f"{pd.Timestamp(time):%B %Y}" if data.time_unit == "month" else str(np.datetime_as_string(time, "auto"))
+            when = f"{pd.Timestamp(time):%B %Y}" if data.time_unit == "month" else report.cell(time)
         titles = {
             "observed": "Simulated" if data.about.simulated else "Observed",
             "rebuilt": "Rebuilt" + " from simulated data" * data.about.simulated,

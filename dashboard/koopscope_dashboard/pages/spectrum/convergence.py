@@ -7,7 +7,6 @@ from koopscope.progress import report
 from koopscope_dashboard.analyses import Analysis
 from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import columns, stretching
-from koopscope_dashboard.plots import convergence
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.text import Text
 
@@ -29,6 +28,8 @@ class Convergence:
         )
 
     def fill(self, analysis: Analysis) -> Work:
+        from koopscope_dashboard.plots import convergence
+
         model = analysis.model
         report("Tracing convergence", 0, 0)
         note = "There are too few snapshots to compare."

@@ -11,11 +11,10 @@ from koopscope.results.summary import duration
 from koopscope_dashboard.controls import Control
 from koopscope_dashboard.jobs import Job, Work
 from koopscope_dashboard.pages.spectrum.options import SpectrumOptions
-from koopscope_dashboard.plots import eigenfunction
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.text import Text, complex_text
 
-VIEWS = {"states": eigenfunction.on_states, "time": eigenfunction.in_time}
+VIEWS = ("states", "time")
 COHERENCE = {
     "measured": "Along the record it stays coherent for {}",
     "at least": "It stays coherent for all of the {} tried",
@@ -68,8 +67,10 @@ class Inspector:
         yield from self._draw(mode)
 
     def _draw(self, mode: xr.Dataset) -> Work:
+        from koopscope_dashboard.plots.eigenfunction import in_time, on_states
+
         name = "time" if self._is_series and self._options.against != "states" else "states"
-        yield partial(self._show, name, VIEWS[name](mode))
+        yield partial(self._show, name, in_time(mode) if name == "time" else on_states(mode))
 
     def _show(self, name: str, picture: object) -> None:
         self.choice.show(name, visible=bool(self._is_series))

@@ -14,7 +14,12 @@ from koopscope_dashboard.options import folded
 from koopscope_dashboard.recipes import Values, exposed, parse
 
 EVERYDAY = ("variable", "sheet", "start", "end", "remove")
-LOOK: dict[str, Any] = {"size": "small", "width": None, "margin": (8, 0, 4, 0), "styles": {"flex": "1 1 150px", "min-width": "0"}}
+LOOK: dict[str, Any] = {
+    "size": "small",
+    "width": None,
+    "margin": (8, 0, 4, 0),
+    "styles": {"flex": "1 1 150px", "min-width": "0"},
+}
 
 
 class Corrections:
