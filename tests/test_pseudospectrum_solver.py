@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import pairwise
 
+import cloudpickle
 import numpy as np
 import pytest
 from numpy.lib.stride_tricks import sliding_window_view
@@ -13,6 +14,9 @@ from scipy.spatial.distance import cdist
 from koopscope.parallel import single_threaded_blas
 from koopscope.progress import watching
 from koopscope.pseudospectrum import Pencil, cholesky
+from koopscope.pseudospectrum.accuracy import Accuracy
+from koopscope.pseudospectrum.matrices import hermitian_parts
+from koopscope.pseudospectrum.small import solve_each
 
 AXIS = np.linspace(-1.3, 1.3, 64)
 ANGLE = 2.399963
@@ -288,3 +292,29 @@ def test_cholesky_solves_and_detects_indefinite_matrices(dtype, tolerance):
     np.testing.assert_allclose(cholesky.solve(factor, matrix @ planted), planted, atol=tolerance)
     too_high = 1.01 * np.linalg.eigvalsh(matrix)[0]
     assert not cholesky.factorise((matrix - too_high * np.eye(len(matrix))).astype(dtype))
+
+
+@pytest.mark.parametrize("z", [2.0, 2j])
+def test_half_a_solve_measures_the_inverse_form(z):
+    matrix = matrix_at(case("small, real"), z)
+    vectors, factor = np.random.default_rng(4).normal(size=(len(matrix), 3)), matrix.copy()
+    assert cholesky.factorise(factor)
+    lengths = np.linalg.norm(cholesky.first_half(factor, vectors), axis=0)
+    np.testing.assert_allclose(lengths**2, np.diag(vectors.T @ np.linalg.solve(matrix, vectors)).real)
+
+
+@pytest.mark.parametrize("guess", [0.0, 5.0])
+@pytest.mark.parametrize("size", [1, 2, 3, 8, 37])
+def test_compiled_solves_of_odd_and_even_sizes_recover_from_any_guess(size, guess):
+    pencil, points = random_pencil(np.random.default_rng(5), size, complex, 3), np.array([0, 0.4 - 0.7j, 2j])
+    parts, accuracy = hermitian_parts(pencil.a, pencil.ell), Accuracy(1e-7, 1e-7, 1.0, 1e-14)
+    squares, vectors = solve_each(parts, points, np.full(3, guess), accuracy)
+    np.testing.assert_allclose(np.sqrt(squares), dense(pencil, points), atol=1e-6)
+    for z, square, vector in zip(points, squares, vectors.T, strict=True):
+        assert_attained(pencil, z, np.sqrt(square), vector)
+
+
+def test_a_used_pencil_survives_pickling():
+    pencil, axis = case("radial"), AXIS[::8]
+    field = pencil.field(axis, axis)
+    np.testing.assert_allclose(cloudpickle.loads(cloudpickle.dumps(pencil)).field(axis, axis), field, atol=1e-9)

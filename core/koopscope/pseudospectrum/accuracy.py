@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from numba import njit
+from koopscope.pseudospectrum.compiled import inner
 
 # About half of the promised 1% + 0.001: the subspaces and the fill between solved pixels each get a share.
 RELATIVE = 0.006
@@ -30,7 +30,7 @@ def final_accuracy(rounding: float, window: float = math.inf) -> Accuracy:
     return Accuracy(RELATIVE, ABSOLUTE, max(SHARE_OF_WINDOW * window, FINEST), rounding)
 
 
-@njit(nogil=True, cache=True)
+@inner
 def slack(accuracy: Accuracy, square: float) -> float:
     """The error allowed in h² where h² = `square`."""
     h = math.sqrt(max(square, 0.0))

@@ -19,14 +19,17 @@ BACK_OFF = 8
 
 def cold_vectors(matrices: Matrices, z: complex) -> np.ndarray:
     """Rough lowest eigenvectors where nothing is known yet. The shift 0 is safe everywhere."""
-    factor = factorise_below(matrices, z, 0.0, 0.0, COLD_ERROR * (1 + abs(z) ** 2))
+    real = matrices.is_real and z.imag == 0
+    factor = factorise_below(matrices, z, 0.0, 0.0, COLD_ERROR * (1 + abs(z) ** 2), real=real)
     return lowest_vectors(factor, np.empty((matrices.size, 0)), COLD_STEPS)
 
 
-def factorise_below(matrices: Matrices, z: complex, square: float, margin: float, error: float) -> np.ndarray:
+def factorise_below(
+    matrices: Matrices, z: complex, square: float, margin: float, error: float, *, real: bool = False
+) -> np.ndarray:
     """The factor of H(z) − σ, for σ = square − margin or as much lower as it takes to be definite.
 
-    It is in single precision if that moves h² by less than `error`.
+    It is in single precision if that moves h² by less than `error`, and `real` where H(z) is known to be.
     """
     dtype = np.complex64 if matrices.rounding(np.complex64, z) < min(error, 1) else np.complex128
     lowest = -matrices.rounding(dtype, z)
@@ -34,6 +37,8 @@ def factorise_below(matrices: Matrices, z: complex, square: float, margin: float
     while True:
         checkpoint()
         factor = assemble(matrices.parts(dtype), z, shift)
+        if real:
+            factor = factor.real.copy()
         if cholesky.factorise(factor):
             return factor
         if not np.isfinite(shift):
@@ -47,7 +52,7 @@ def lowest_vectors(factor: np.ndarray, guesses: np.ndarray, steps: int) -> np.nd
     # The noise finds eigenvectors that the guesses miss altogether, as under a symmetry of the system.
     block = np.random.default_rng(0).standard_normal((size, 2 * BLOCK)).view(complex)
     block[:, : guesses.shape[1]] += 10 * np.sqrt(size) * guesses
-    block = block.astype(factor.dtype)
+    block = (block if np.iscomplexobj(factor) else block.real).astype(factor.dtype)
     basis, images = np.empty((2, steps * BLOCK, size), factor.dtype).transpose(0, 2, 1)
     for done in range(0, steps * BLOCK, BLOCK):
         checkpoint()

@@ -43,11 +43,18 @@ class Cones:
         powers = np.stack([abs(points) ** 2, points.real, points.imag, np.ones(len(points))], axis=1)
         return powers @ self._coefficients
 
-    def best_vectors(self, points: np.ndarray, most: int) -> np.ndarray:
-        """Eigenvectors that give the least bound at one of `points`, lowest bound first."""
+    def best_vectors(self, points: np.ndarray, most: int, rivalry: float = 0) -> np.ndarray:
+        """Eigenvectors that give the least bound at one of `points`, lowest bound first.
+
+        After them come those whose bound is somewhere less than `rivalry` times the least, closest first.
+        """
         squares = self.at(points)
-        winners = squares.argmin(1)[squares.min(1).argsort()]
-        return self.vectors[:, list(dict.fromkeys(winners))[:most]]
+        least = squares.min(1)
+        chosen = list(squares.argmin(1)[least.argsort()])
+        if rivalry:
+            ratios = (squares / least.clip(min=1e-12)[:, None]).min(0)
+            chosen.extend(ratios.argsort()[: np.sum(ratios < rivalry)])
+        return self.vectors[:, list(dict.fromkeys(chosen))[:most]]
 
 
 def _patches(length: int) -> list[slice]:

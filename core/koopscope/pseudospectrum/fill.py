@@ -11,7 +11,8 @@ from typing import NamedTuple
 import numpy as np
 
 from koopscope.pseudospectrum.accuracy import Accuracy, slack
-from koopscope.pseudospectrum.small import kernel, solve_small, workspace
+from koopscope.pseudospectrum.compiled import inner, kernel
+from koopscope.pseudospectrum.small import rayleigh_quotient, solve_small, workspace
 
 # One rectangle waits for each halving of either axis.
 MOST_WAITING = 128
@@ -48,21 +49,25 @@ def _subdivide(
             for j in (left, right):
                 if not solved[i, j]:
                     z = complex(re[j], im[i])
-                    squares[i, j], centres[i, j] = solve_small(parts, z, guesses[i, j], accuracy, vector, factor)
-                    solved[i, j] = True
+                    squares[i, j] = solve_small(parts, z, guesses[i, j], accuracy, vector, factor)
+                    centres[i, j], solved[i, j] = rayleigh_quotient(parts, vector), True
         if _settle(grid, bottom, top, left, right, accuracy):
             last -= 1
             continue
         for side in range(4):
             waiting[last + 1, side] = waiting[last, side]
-        if right - left < 2 or (top - bottom >= 2 and im[top] - im[bottom] > re[right] - re[left]):
+        # Along a side, the gap between the bounds is in proportion to its length and to how far v*Av moves.
+        rising, falling = centres[top, right] - centres[bottom, left], centres[bottom, right] - centres[top, left]
+        across = (re[right] - re[left]) * (rising.real + falling.real)
+        up = (im[top] - im[bottom]) * (rising.imag - falling.imag)
+        if right - left < 2 or (top - bottom >= 2 and up > across):
             waiting[last, 0] = waiting[last + 1, 1] = (bottom + top) // 2
         else:
             waiting[last, 2] = waiting[last + 1, 3] = (left + right) // 2
         last += 1
 
 
-@kernel
+@inner
 def _settle(grid: _Grid, bottom: int, top: int, left: int, right: int, accuracy: Accuracy) -> bool:
     """Write the corners' upper bound on the unsolved pixels. True if it is close enough at each."""
     re, im, guesses, squares, centres, solved = grid
@@ -73,15 +78,16 @@ def _settle(grid: _Grid, bottom: int, top: int, left: int, right: int, accuracy:
             if solved[i, j]:
                 continue
             across = (re[j] - re[left]) / (re[right] - re[left]) if right > left else 0.0
-            lower, upper = 0.0, math.inf
+            lower, upper, mean = 0.0, math.inf, 0.0
             for row, row_weight in ((bottom, 1 - up), (top, up)):
                 for column, column_weight in ((left, 1 - across), (right, across)):
                     dx, dy = re[j] - re[column], im[i] - im[row]
                     square, centre = squares[row, column], centres[row, column]
                     slope = dx * (re[column] - centre.real) + dy * (im[row] - centre.imag)
-                    upper = min(upper, square + 2 * slope + dx * dx + dy * dy)
-                    lower += row_weight * column_weight * (square - dx * dx - dy * dy)
-            lower = max(lower, 0.0)
-            squares[i, j], guesses[i, j] = upper, (lower + upper) / 2
-            settled = settled and not upper - lower > slack(accuracy, upper)
+                    cone, weight = square + 2 * slope + dx * dx + dy * dy, row_weight * column_weight
+                    upper, mean = min(upper, cone), mean + weight * cone
+                    lower += weight * (square - dx * dx - dy * dy)
+            # Where h is smooth, the errors of the interpolant and of the mean cone cancel.
+            squares[i, j], guesses[i, j] = upper, min(max((lower + mean) / 2, 0.0), upper)
+            settled = settled and not upper - max(lower, 0.0) > slack(accuracy, upper)
     return settled

@@ -39,15 +39,34 @@ class Matrices:
         self._parts: dict[type, np.ndarray] = {}
         self._lock = threading.Lock()
 
+    def __reduce__(self) -> tuple[type, tuple[np.ndarray, np.ndarray]]:
+        """A lock cannot be pickled, and the parts are quicker to make again than to send."""
+        return Matrices, (self.a, self.ell)
+
     def parts(self, dtype: type) -> np.ndarray:
         with self._lock:
             if dtype not in self._parts:
                 self._parts[dtype] = hermitian_parts(self.a, self.ell, dtype)
             return self._parts[dtype]
 
+    def adjoint_times(self, vectors: np.ndarray, dtype: np.dtype) -> np.ndarray:
+        """A* `vectors`, in the precision of the complex `dtype`."""
+        a = self._single_a if dtype == np.complex64 else self.a
+        conjugates = np.conjugate(vectors, dtype=dtype, order="C")
+        return (a.T @ conjugates.view(a.dtype)).view(dtype).conj()
+
     def rounding(self, dtype: type, z: complex = 0) -> float:
         """A generous estimate of how far rounding to `dtype` moves an eigenvalue of H(z)."""
         return 4 * float(np.finfo(dtype).eps) * (self._scale + abs(z) ** 2)
+
+    @lazy
+    def defect(self) -> float:
+        """The mean eigenvalue of L − A*A: how much of a typical function's image the dictionary misses."""
+        return float(np.trace(self.ell).real - np.vdot(self.a, self.a).real) / self.size
+
+    @lazy
+    def _single_a(self) -> np.ndarray:
+        return self.a.astype(np.complex64 if np.iscomplexobj(self.a) else np.float32)
 
     @lazy
     def _scale(self) -> float:

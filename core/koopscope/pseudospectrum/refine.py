@@ -68,11 +68,10 @@ def refine(
             retried = min(len(suspects), (tests + 1) // 2)
             chosen = np.array([*suspects[:retried], *doubt.take(tests - retried), *suspects[retried:]][:tests])
             squares[chosen], coordinates = solve_each(subspace.parts, points[chosen], squares[chosen], rough)
-            residuals = subspace.residuals(points[chosen], coordinates)
-            corrections = cholesky.solve(factor, residuals)
-            allowed = PASS_MARK * np.array([slack(accuracy, square) for square in squares[chosen]])
-            excess = np.vecdot(residuals.T, corrections.T).real / allowed
-            if _correct(subspace, corrections, excess):
+            halves = cholesky.first_half(factor, subspace.residuals(points[chosen], coordinates, factor.dtype))
+            allowed = PASS_MARK * np.array([slack(accuracy, square) for square in squares[chosen].tolist()])
+            excess = np.vecdot(halves.T, halves.T).real / allowed
+            if _correct(subspace, factor, halves, excess):
                 corrected, clean = corrected + 1, 0
             elif (clean := clean + 1) > min(corrected // STUBBORN, 2):
                 return
@@ -87,11 +86,11 @@ def _add_anchor(subspace: Subspace, z: complex, accuracy: Accuracy) -> np.ndarra
     return factor
 
 
-def _correct(subspace: Subspace, corrections: np.ndarray, excess: np.ndarray) -> bool:
+def _correct(subspace: Subspace, factor: np.ndarray, halves: np.ndarray, excess: np.ndarray) -> bool:
     """Add the corrections whose `excess` is over 1. False if there is nothing to add."""
     if not (failed := excess > 1).any():
         return False
-    directions = subspace.outside(corrections[:, failed])
+    directions = subspace.outside(cholesky.second_half(factor, halves[:, failed]))
     # Neighbours need much the same correction. Weighted like this, a few directions serve them all.
     weights = np.sqrt(excess[failed]) / np.linalg.norm(directions, axis=0).clip(min=1e-150)
     return subspace.extend(directions * weights, shortest=0.5) > 0

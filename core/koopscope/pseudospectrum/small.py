@@ -8,21 +8,20 @@ an eigenvalue routine.
 import math
 
 import numpy as np
-from numba import njit
 
 from koopscope.pseudospectrum.accuracy import Accuracy, slack
+from koopscope.pseudospectrum.compiled import inner, kernel
+from koopscope.pseudospectrum.small_cholesky import factorise, iterate
 
 MOST_SHIFTS = 200
 MOST_ITERATIONS = 5
-
-# Sums may be reordered, so that they vectorise; infinities keep their meaning.
-kernel = njit(nogil=True, cache=True, error_model="numpy", fastmath={"reassoc", "contract", "nsz"})
 
 
 def workspace(parts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The `vector` and `factor` of `solve_small`, each as a real and an imaginary part."""
     size = parts.shape[1]
-    return np.zeros((2, size)), np.empty((2, size, size))
+    identity = np.eye(size + size % 2)  # an odd size is padded with a row that touches no other
+    return np.zeros((2, size)), np.stack([identity, 0 * identity])
 
 
 def solve_each(
@@ -45,30 +44,28 @@ def _solve_each(
     factor: np.ndarray,
 ) -> None:
     for k in range(len(points)):
-        squares[k] = solve_small(parts, points[k], squares[k], accuracy, vector, factor)[0]
+        squares[k] = solve_small(parts, points[k], squares[k], accuracy, vector, factor)
         for i in range(len(vectors)):
             vectors[i, k] = complex(vector[0, i], vector[1, i])
 
 
-@kernel
+@inner
 def solve_small(
     parts: np.ndarray, z: complex, guess: float, accuracy: Accuracy, vector: np.ndarray, factor: np.ndarray
-) -> tuple[float, complex]:
-    """An upper bound on h(z)² within `accuracy`, and ρ = v*Av for the vector that attains it.
-
-    `vector` holds the start, and then v.
-    """
+) -> float:
+    """An upper bound on h(z)² within `accuracy`. `vector` holds the start, and then the one that attains it."""
     real, imag = factor[0], factor[1]
-    for i in range(len(real)):  # a start from one invariant subspace would never leave it
+    for i in range(vector.shape[1]):  # a start from one invariant subspace would never leave it
         vector[0, i] += 0.01 * ((i * i * 0.618034 + 0.3) % 1 - 0.5)
     below, above, square = -math.inf, math.inf, math.inf
     step = slack(accuracy, guess)
-    shift = guess - 0.6 * step
+    shift = guess - 0.5 * step
     for _ in range(MOST_SHIFTS):
-        if _factorise(parts, z, shift, real, imag):
+        _assemble(parts, z, shift, real, imag)
+        if factorise(real, imag):
             below = shift
             for _ in range(MOST_ITERATIONS):
-                previous, square = square, shift + _iterate(real, imag, vector)
+                previous, square = square, shift + iterate(real, imag, vector)
                 step = slack(accuracy, square)
                 if previous - square < 0.1 * step:
                     break
@@ -79,63 +76,32 @@ def solve_small(
             above = shift
             step *= 3
             shift = max(shift - step, (below + above) / 2)
-    return square, complex(_form(parts[1], vector), _form(parts[2], vector)) / 2
+    return square
 
 
-@kernel
-def _factorise(parts: np.ndarray, z: complex, shift: float, real: np.ndarray, imag: np.ndarray) -> bool:
-    """Write R, where RR* = H(z) − shift, with its diagonal inverted. False if there is no such R."""
-    for i in range(len(real)):
+@inner
+def _assemble(parts: np.ndarray, z: complex, shift: float, real: np.ndarray, imag: np.ndarray) -> None:
+    """Write the lower triangle of H(z) − shift."""
+    for i in range(parts.shape[1]):
         for j in range(i + 1):
-            x = parts[0, i, j].real - z.real * parts[1, i, j].real - z.imag * parts[2, i, j].real
-            y = parts[0, i, j].imag - z.real * parts[1, i, j].imag - z.imag * parts[2, i, j].imag
-            for k in range(j):
-                x -= real[i, k] * real[j, k] + imag[i, k] * imag[j, k]
-                y -= imag[i, k] * real[j, k] - real[i, k] * imag[j, k]
-            if j < i:
-                real[i, j], imag[i, j] = x * real[j, j], y * real[j, j]
-            else:
-                pivot = x + z.real**2 + z.imag**2 - shift
-                if not pivot > 0:
-                    return False
-                real[i, i] = 1 / math.sqrt(pivot)
-    return True
+            ell, even, odd = parts[0, i, j], parts[1, i, j], parts[2, i, j]
+            real[i, j] = ell.real - z.real * even.real - z.imag * odd.real
+            imag[i, j] = ell.imag - z.real * even.imag - z.imag * odd.imag
+        real[i, i] += z.real * z.real + z.imag * z.imag - shift
 
 
-@kernel
-def _iterate(real: np.ndarray, imag: np.ndarray, vector: np.ndarray) -> float:
-    """One step of inverse iteration in place. Returns the new unit vector's v*RR*v."""
-    size = len(real)
-    halfway = length = 0.0
-    for i in range(size):
-        x, y = vector[0, i], vector[1, i]
+@inner
+def rayleigh_quotient(parts: np.ndarray, vector: np.ndarray) -> complex:
+    """v*Av, whose real and imaginary parts are half the forms of the last two Hermitian parts."""
+    real = imag = 0.0
+    for i in range(parts.shape[1]):
+        p, q = vector[0, i], vector[1, i]
         for k in range(i):
-            x -= real[i, k] * vector[0, k] - imag[i, k] * vector[1, k]
-            y -= real[i, k] * vector[1, k] + imag[i, k] * vector[0, k]
-        vector[0, i], vector[1, i] = x * real[i, i], y * real[i, i]
-        halfway += (x * x + y * y) * real[i, i] ** 2
-    for i in range(size - 1, -1, -1):
-        x, y = vector[0, i] * real[i, i], vector[1, i] * real[i, i]
-        vector[0, i], vector[1, i] = x, y
-        length += x * x + y * y
-        for k in range(i):
-            vector[0, k] -= real[i, k] * x + imag[i, k] * y
-            vector[1, k] -= real[i, k] * y - imag[i, k] * x
-    scale = 1 / math.sqrt(length)
-    for i in range(size):
-        vector[0, i] *= scale
-        vector[1, i] *= scale
-    return halfway / length
-
-
-@kernel
-def _form(matrix: np.ndarray, vector: np.ndarray) -> float:
-    """v*Mv for Hermitian M, from its lower triangle."""
-    total = 0.0
-    for i in range(len(matrix)):
-        x, y = matrix[i, i].real * vector[0, i] / 2, matrix[i, i].real * vector[1, i] / 2
-        for k in range(i):
-            x += matrix[i, k].real * vector[0, k] - matrix[i, k].imag * vector[1, k]
-            y += matrix[i, k].real * vector[1, k] + matrix[i, k].imag * vector[0, k]
-        total += vector[0, i] * x + vector[1, i] * y
-    return 2 * total
+            x, y = p * vector[0, k] + q * vector[1, k], q * vector[0, k] - p * vector[1, k]
+            even, odd = parts[1, i, k], parts[2, i, k]
+            real += even.real * x + even.imag * y
+            imag += odd.real * x + odd.imag * y
+        share = (p * p + q * q) / 2
+        real += parts[1, i, i].real * share
+        imag += parts[2, i, i].real * share
+    return complex(real, imag)

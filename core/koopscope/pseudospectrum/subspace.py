@@ -56,11 +56,12 @@ class Subspace:
         squares, coordinates = np.linalg.eigh(assemble(self.parts, z))
         return float(squares[0]), self.lift(coordinates[:, :count])
 
-    def residuals(self, points: np.ndarray, coordinates: np.ndarray) -> np.ndarray:
-        """What lies outside the subspace of H(z)v, for each point and its column of `coordinates`."""
-        backward = times(self.matrices.a.T, self.lift(coordinates * points).conj()).conj()
-        forward = self._a_rows.T @ (coordinates * points.conj())
-        return self.outside(self._l_rows.T @ coordinates - forward - backward)
+    def residuals(self, points: np.ndarray, coordinates: np.ndarray, dtype: np.dtype) -> np.ndarray:
+        """What lies outside the subspace of H(z)v, for each point and column of `coordinates`, good to `dtype`."""
+        along, against = coordinates * points, coordinates * points.conj()
+        backward = self.matrices.adjoint_times(self.lift(along), dtype)
+        inside = self._ell @ coordinates - self._a @ against - self._a.conj().T @ along
+        return self._l_rows.T @ coordinates - self._a_rows.T @ against - backward - self.lift(inside)
 
     def _bordered(self, projection: np.ndarray, images: np.ndarray) -> np.ndarray:
         """Q*MQ from the rows of MQ and the `projection` on the basis before it grew."""

@@ -10,6 +10,8 @@ FEWEST_ACROSS = 3
 MOST_ACROSS = 9
 # Beyond this distance from an axis the vectors change ever more slowly, and tiles widen.
 CORE = 1.4
+# Corners within this share of a tile from an axis move onto it, since real anchors cost a third as much.
+NEAR_AXIS = 0.05
 
 
 class Tile(NamedTuple):
@@ -50,6 +52,7 @@ def _cut(axis: np.ndarray, side: float) -> list[tuple[slice, np.ndarray]]:
     count = max(int(np.ceil(np.ptp(squeezed) / side - 1e-6)), 1)
     edges = np.interp(np.linspace(squeezed[0], squeezed[-1], count + 1), squeezed, axis)
     starts = [0, *np.searchsorted(axis, edges[1:-1]), len(axis)]
+    edges[abs(edges) < NEAR_AXIS * side] = 0
     return [(slice(starts[k], starts[k + 1]), edges[k : k + 2]) for k in range(count) if starts[k] < starts[k + 1]]
 
 
