@@ -27,7 +27,9 @@ LARGEST = "source=duffing&count=1000000&dictionary=radial&size=2000"
 @contextmanager
 def shared_server():
     """Its link and its process, once the lessons are warm."""
-    with subprocess.Popen([*KOOPSCOPE, "--share", "--port", "0", "--no-browser"], stdout=subprocess.PIPE, text=True) as run:
+    with subprocess.Popen(
+        [*KOOPSCOPE, "--share", "--port", "0", "--no-browser"], stdout=subprocess.PIPE, text=True
+    ) as run:
         try:
             link = re.search(r"http\S+", run.stdout.readline())[0]
             while "warmed up" not in run.stdout.readline():
@@ -43,13 +45,13 @@ def memory(process):
 
 def click_through(visitor, thinking, until):
     """Seconds from each click to the step's finished result, or to its answer."""
-    slide, laps = visitor.part("Slide"), []
+    laps = []
     places = [f"{LESSON}/{step}{half}" for step in range(1, STEPS + 1) for half in ("", "/answer")]
     for place in places * 3:
         time.sleep(thinking())
         if time.monotonic() > until:
             break
-        laps.append(visitor.lap(lambda place=place: visitor.set(slide, "place", place)))
+        laps.append(visitor.lap(place))
     return laps
 
 
@@ -75,7 +77,9 @@ def load():
         over.set()
         lone_95, room_95 = np.quantile(alone, 0.95), np.quantile(laps, 0.95)
         print(f"alone: median {np.median(alone):.2f} s, 95th percentile {lone_95:.2f} s")
-        print(f"{ROOM} visitors, {len(laps)} clicks: median {np.median(laps):.2f} s, 95th {room_95:.2f} s, {room_95 / lone_95:.1f}×")
+        print(
+            f"{ROOM} visitors, {len(laps)} clicks: median {np.median(laps):.2f} s, 95th {room_95:.2f} s, {room_95 / lone_95:.1f}×"
+        )
         print(f"errors: {sum(len(one.errors) for one in room)}; peak memory {peak[0]:,.0f} MiB")
         print(f"the server used {(sum(process.cpu_times()[:2]) - busy) / SECONDS:.0%} of one core")
 
@@ -100,7 +104,10 @@ def hog():
         usual = latencies(visitor)
         print("alone: tolerance {:.0f} ms, page change {:.0f} ms".format(*usual))
         # A fit that takes minutes, and then the largest dictionary's contours and bounds.
-        for query, sign in ((LARGEST, "Fitting|Summing|%"), (LARGEST.replace("1000000", "10000"), "Sharpening the contours")):
+        for query, sign in (
+            (LARGEST, "Fitting|Summing|%"),
+            (LARGEST.replace("1000000", "10000"), "Sharpening the contours"),
+        ):
             with RawVisitor(url, query) as greedy:
                 greedy.hear(sign)
                 time.sleep(3)
@@ -110,7 +117,15 @@ def hog():
 
 
 def churn():
-    queries = ["", "page=limits", "page=stability", "page=spectral-type", "page=your-data", "page=lessons", f"lesson={LESSON}"]
+    queries = [
+        "",
+        "page=limits",
+        "page=stability",
+        "page=spectral-type",
+        "page=your-data",
+        "page=lessons",
+        f"lesson={LESSON}",
+    ]
 
     def visit(number):
         with RawVisitor(url, queries[number % len(queries)]) as visitor:
@@ -137,7 +152,9 @@ def start():
         return elapsed
 
     painted = "Bokeh.index.find_one(model('plane')).has_finished()"
-    finished = f"model('bands').data.xs.length && model('badge').text == '' && model('unverified').data.x.length && {painted}"
+    finished = (
+        f"model('bands').data.xs.length && model('badge').text == '' && model('unverified').data.x.length && {painted}"
+    )
     bare = (sys.executable, str(Path(__file__).with_name("dashboard.py")))
     with chromium() as browser:
         times = np.median([(seconds(bare, painted), seconds(KOOPSCOPE, finished)) for _ in range(3)], axis=0)

@@ -2,6 +2,7 @@
 
 import json
 import re
+import time
 from contextlib import ExitStack
 from itertools import count
 
@@ -53,6 +54,13 @@ class RawVisitor(ExitStack):
         while not (match := re.search(pattern, self._receive()[1])):
             pass
         return match
+
+    def lap(self, place):
+        """Seconds from a click in a lesson until the server says that the step is complete."""
+        start = time.perf_counter()
+        self.set(self.part("Slide"), "place", place)
+        self.hear(rf'"attr":"finished","new":"{place}"')
+        return time.perf_counter() - start
 
     def _event(self, name, entries):
         event = {"type": "event", "name": name, "values": {"type": "map", "entries": entries}}

@@ -29,6 +29,7 @@ export function render({ model }) {
     )
     if (hadFocus) main.focus({ preventScroll: true })
   }
+  model.on(["place", "finished"], () => (card.ariaBusy = model.place !== model.finished))
   model.on("content", draw)
   model.on("answer", showAnswer)
   draw()

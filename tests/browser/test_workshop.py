@@ -28,7 +28,7 @@ def test_every_step_of_every_lesson(offline):
             offline.sees(f"{lesson.title} · {number} of {len(lesson.steps)}")
             offline.press("Show the answer")
             expect(panel.locator(".answer")).to_be_visible(timeout=PATIENCE)
-            expect(panel.locator(".answer")).not_to_contain_text("Working it out", timeout=PATIENCE)
+            expect(panel).to_have_attribute("aria-busy", "false", timeout=PATIENCE)
             quoted = panel.locator(".answer b").all_inner_texts()
             assert len(quoted) == step.answer.html.count("{{") and "none" not in quoted, step.title
             assert f"page={step.answer.settings['page']}" in offline.page.url

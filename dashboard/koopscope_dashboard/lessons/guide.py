@@ -24,6 +24,7 @@ PLACE = re.compile(r"(?P<key>[^/]+)(?:/(?P<number>[0-9]{1,4})(?P<revealed>/answe
 
 class Slide(Part):
     place = param.String(doc="lesson/step, or lesson/step/answer. The buttons change it.")
+    finished = param.String(doc="The place whose results are all on the page.")
     content = param.Dict({})
     answer = param.String(doc="HTML; empty while the result is on its way.")
 
@@ -65,7 +66,10 @@ class Guide:
     def answer(self) -> None:
         """Fill in the answer from the page, if its work is done."""
         part, activity = self._answer, self._store.activity
-        if part is None or not activity.is_done:
+        if not activity.is_done:
+            return
+        self.view.finished = self._store.lesson
+        if part is None:
             return
         page, self.problem = self._page(), ""
         if self._store.page != part.settings.get("page", "spectrum") or activity.problem:
