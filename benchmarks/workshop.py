@@ -43,11 +43,17 @@ def memory(process):
     return sum(one.memory_info().rss for one in (process, *process.children(recursive=True))) / 2**20
 
 
+def arrive(link):
+    visitor = RawVisitor(link, f"lesson={LESSON}/1")
+    visitor.hear('"attr":"finished"')
+    return visitor
+
+
 def click_through(visitor, thinking, until):
     """Seconds from each click to the step's finished result, or to its answer."""
     laps = []
     places = [f"{LESSON}/{step}{half}" for step in range(1, STEPS + 1) for half in ("", "/answer")]
-    for place in places * 3:
+    for place in (places * 3)[1:]:
         time.sleep(thinking())
         if time.monotonic() > until:
             break
@@ -57,8 +63,8 @@ def click_through(visitor, thinking, until):
 
 def load():
     with shared_server() as (link, process):
-        with RawVisitor(link, "page=lessons") as lone:
-            alone = click_through(lone, lambda: 0.5, time.monotonic() + 600)[: 2 * STEPS]
+        with arrive(link) as lone:
+            alone = click_through(lone, lambda: 0.2, time.monotonic() + 600)
         peak, over = [0.0], threading.Event()
 
         def watch():
@@ -66,7 +72,11 @@ def load():
                 peak[0] = max(peak[0], memory(process))
 
         threading.Thread(target=watch, daemon=True).start()
-        room = [RawVisitor(link, "page=lessons") for _ in range(ROOM)]
+        began = time.monotonic()
+        room = list(ThreadPoolExecutor(ROOM).map(arrive, [link] * ROOM))
+        print(
+            f"{ROOM} visitors who open the lesson's link at once all have its picture in {time.monotonic() - began:.0f} s"
+        )
         until, busy = time.monotonic() + SECONDS, sum(process.cpu_times()[:2])
 
         def follow(seat):

@@ -71,7 +71,7 @@ class Deck:
         elif wanted in kinds:
             self.switch(wanted)
 
-    @pn.io.hold()
+    @pn.io.hold(freeze=True)
     def switch(self, key: str) -> None:
         if key == self.current:
             return

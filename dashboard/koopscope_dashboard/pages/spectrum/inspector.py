@@ -1,6 +1,7 @@
 """The eigenfunction at the chosen point of the plane."""
 
 from functools import partial
+from typing import Any
 
 import panel as pn
 import panel_material_ui as pmui
@@ -8,19 +9,24 @@ import xarray as xr
 
 import koopscope as ks
 from koopscope.results.summary import duration
+from koopscope_dashboard import analyses, cache
+from koopscope_dashboard.analyses import Analysis
 from koopscope_dashboard.controls import Control
 from koopscope_dashboard.jobs import Job, Work
 from koopscope_dashboard.pages.spectrum.options import SpectrumOptions
-from koopscope_dashboard.plots.live import LiveChart
+from koopscope_dashboard.plots import style
+from koopscope_dashboard.plots.chart import Curves
+from koopscope_dashboard.plots.painting import PaintedStates, Painting, in_time
 from koopscope_dashboard.text import Text, complex_text
 
-VIEWS = ("states", "time")
 COHERENCE = {
     "measured": "Along the record it stays coherent for {}",
     "at least": "It stays coherent for all of the {} tried",
     "worst case": "It stays coherent for about {}, even if every step adds that error in full",
 }
 FOREVER = 1e9  # steps
+IN_TIME: dict[str, dict[str, Any]] = {"Re φ": {"color": style.BLUE, "line_width": 1.2}, "|φ|": {"color": style.ORANGE}}
+HEIGHT = 270
 SAMPLES = 60_000
 SAMPLED_VALUES = 3e7  # a cap on samples × functions, so that a click stays quick at any N
 
@@ -28,8 +34,7 @@ SAMPLED_VALUES = 3e7  # a cap on samples × functions, so that a click stays qui
 class Inspector:
     def __init__(self, job: Job, options: SpectrumOptions) -> None:
         self._job, self._options = job, options
-        self._mode: xr.Dataset | None = None
-        self._is_series: bool | None = None
+        self._shown: tuple[xr.Dataset, Painting, bool] | None = None
         self.caption = Text("caption", min_height=60)
         buttons = pmui.RadioButtonGroup(
             options={"State space": "states", "Time": "time"},
@@ -39,8 +44,8 @@ class Inspector:
             visible=False,
         )
         self.choice = Control(buttons, partial(setattr, options, "against"))
-        options.on_change(lambda: None if self._mode is None else job.start(self._draw(self._mode)), "against")
-        self._charts = {name: LiveChart(height=270, visible=False) for name in VIEWS}
+        options.on_change(self._draw, "against")
+        self._charts: dict[str, Any] = {}  # each built when first needed
         heading = pn.Row(
             Text("heading", "Eigenfunction", align="center"),
             buttons,
@@ -48,38 +53,37 @@ class Inspector:
             height=34,
             margin=0,
         )
-        charts = pn.Column(
-            *(chart.view for chart in self._charts.values()), sizing_mode="stretch_width", height=270, margin=0
-        )
-        self.view = pn.Column(heading, self.caption, charts, sizing_mode="stretch_width", margin=0)
+        self._slot = pn.Column(sizing_mode="stretch_width", height=HEIGHT, margin=0)
+        self.view = pn.Column(heading, self.caption, self._slot, sizing_mode="stretch_width", margin=0)
 
-    def inspect(self, model: ks.Model, z: complex, label: int | None) -> None:
+    def inspect(self, analysis: Analysis, z: complex, label: int | None) -> None:
         """Show EDMD's own eigenfunction for a `label`, and otherwise the best function at `z`."""
-        if model.data.is_series != self._is_series:
-            self._mode, self._is_series = None, model.data.is_series
-        self._job.start(self._compute(model, z, label))
+        self._job.start(self._compute(analysis, z, label))
 
-    def _compute(self, model: ks.Model, z: complex, label: int | None) -> Work:
+    def _compute(self, analysis: Analysis, z: complex, label: int | None) -> Work:
         ks.progress.report("Finding the eigenfunction", 0, 0)
-        samples = min(SAMPLES, int(SAMPLED_VALUES / model.estimate.operator.basis.size))
-        mode = model.pseudomode(z, samples) if label is None else model.eigenmode(label, samples)
-        yield partial(self._describe, mode, label is not None, model.estimate.held_out is not None)
-        yield from self._draw(mode)
+        mode, painting = cache.shared(analyses.of_model, analysis.recipe, _found, z, label)
+        yield partial(self._adopt, analysis.model, mode, painting, label is not None)
 
-    def _draw(self, mode: xr.Dataset) -> Work:
-        from koopscope_dashboard.plots.eigenfunction import in_time, on_states
+    def _adopt(self, model: ks.Model, mode: xr.Dataset, painting: Painting, is_eigenvalue: bool) -> None:
+        self._shown = mode, painting, model.data.is_series
+        self._describe(mode, is_eigenvalue, model.estimate.held_out is not None)
+        self._draw()
 
-        name = "time" if self._is_series and self._options.against != "states" else "states"
-        yield partial(self._show, name, in_time(mode) if name == "time" else on_states(mode))
-
-    def _show(self, name: str, picture: object) -> None:
-        self.choice.show(name, visible=bool(self._is_series))
+    def _draw(self) -> None:
+        if self._shown is None:
+            return
+        mode, painting, is_series = self._shown
+        name = "time" if is_series and self._options.against != "states" else "states"
+        self.choice.show(name, visible=is_series)
+        if name not in self._charts:
+            self._charts[name] = Curves(HEIGHT, IN_TIME) if name == "time" else PaintedStates(HEIGHT)
+            self._slot.append(self._charts[name].view)
         for other, chart in self._charts.items():
             chart.view.visible = other == name
-        self._charts[name].show(picture)
+        self._charts[name].show(*in_time(mode) if name == "time" else [painting])
 
     def _describe(self, mode: xr.Dataset, is_eigenvalue: bool, held_out: bool) -> None:
-        self._mode = mode
         z, time = mode["z"].item(), mode["coherence_time"].item()
         lasts = COHERENCE[mode.attrs["coherence"]].format(duration(time, mode.attrs["time_unit"], 2))
         if not mode.attrs["dt"] <= time < FOREVER * mode.attrs["dt"]:
@@ -88,3 +92,9 @@ class Inspector:
             f"has residual {mode['residual'].item():.2g} on the {'held-out' if held_out else 'fitted'} pairs. {lasts}.",
             lead=f"{'The eigenfunction of λ' if is_eigenvalue else 'The best function at z'} = {complex_text(z)}",
         )
+
+
+def _found(model: ks.Model, z: complex, label: int | None) -> tuple[xr.Dataset, Painting]:
+    samples = min(SAMPLES, int(SAMPLED_VALUES / model.estimate.operator.basis.size))
+    mode = model.pseudomode(z, samples) if label is None else model.eigenmode(label, samples)
+    return mode, Painting.of(mode)

@@ -205,4 +205,4 @@ class SpectrumPage(Page):
         self._label = None if label is None else self.analysis.model.representative(label)
         self.plane.show_cursor(z)
         self.table.select(self._label)
-        self.inspector.inspect(self.analysis.model, z, label)
+        self.inspector.inspect(self.analysis, z, label)
