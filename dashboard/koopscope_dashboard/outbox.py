@@ -55,7 +55,7 @@ class Outbox:
     def _drain(self) -> None:
         deadline = time.monotonic() + BATCH
         try:
-            with set_curdoc(self._document), pn.io.hold(self._document, freeze=True):
+            with set_curdoc(self._document), pn.io.hold(self._document):
                 while self._updates and time.monotonic() < deadline:
                     self._updates.popleft()()
         finally:

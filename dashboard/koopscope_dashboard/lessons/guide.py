@@ -87,7 +87,7 @@ class Guide:
 
         self.view.answer = PLACEHOLDER.sub(fill, part.html) if part.quotes else part.html
 
-    @pn.io.hold(freeze=True)
+    @pn.io.hold()
     def _go(self, place: str, reset: bool = False) -> None:
         self._answer, self.view.place = None, place
         if not place:
