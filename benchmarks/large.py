@@ -128,27 +128,28 @@ def cluster():
         model = ks.fit(data, ks.dictionaries.RadialBasis(size))
         return time.perf_counter() - start, model.matrix
 
-    with long_store(3) as path, LocalCluster(1, **options) as workers:
-        with ks.parallel.cluster(workers.scheduler_address) as client:
-            data, seconds = ks.read(path), []
-            for count in (1, 2):
-                workers.scale(count)
-                client.wait_for_workers(count)
-                timed(data, 8)  # the workers import their libraries
-                taken, matrix = timed(data)
-                seconds.append(taken)
-            print(f"one worker {seconds[0]:.1f} s, two {seconds[1]:.1f} s: {seconds[0] / seconds[1]:.2f}×")
-            victims = [psutil.Process(workers.workers[0].pid)]
+    with (
+        long_store(3) as path,
+        LocalCluster(n_workers=1, **options) as workers,
+        ks.parallel.cluster(workers.scheduler_address) as client,
+    ):
+        data, seconds = ks.read(path), []
+        for count in (1, 2):
+            workers.scale(count)
+            client.wait_for_workers(count)
+            timed(data, 8)  # the workers import their libraries
+            taken, matrix = timed(data)
+            seconds.append(taken)
+        print(f"one worker {seconds[0]:.1f} s, two {seconds[1]:.1f} s: {seconds[0] / seconds[1]:.2f}×")
+        victims = [psutil.Process(workers.workers[0].pid)]
 
-            def kill_one(progress):
-                if victims and progress and progress.task == "Fitting" and progress.done > progress.total / 3:
-                    victims.pop().kill()
+        def kill_one(progress):
+            if victims and progress and progress.task == "Fitting" and progress.done > progress.total / 3:
+                victims.pop().kill()
 
-            with ks.progress.watching(kill_one):
-                taken, survivor = timed(data)
-            print(
-                f"with a worker killed: {taken:.1f} s, and the matrices differ by {np.abs(survivor - matrix).max():g}"
-            )
+        with ks.progress.watching(kill_one):
+            taken, survivor = timed(data)
+        print(f"with a worker killed: {taken:.1f} s, and the matrices differ by {np.abs(survivor - matrix).max():g}")
 
 
 if __name__ == "__main__":

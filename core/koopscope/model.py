@@ -83,8 +83,8 @@ class Model:
         before. The noise floor is measured afresh. A field's functions are made of its snapshots, so it is fitted
         anew from its Gram matrix, of which only the new rows are computed.
 
-        `more` carries on the last trajectory if its time stamps say so, if it starts with the last snapshot, or
-        with `continues`. Otherwise no pair spans the join.
+        `more` carries on the last trajectory if `continues` says so; by default, if its time stamps do, or if it
+        starts with the last snapshot. Otherwise no pair spans the join.
         """
         data = appended(self.data, more if isinstance(more, Snapshots) else Snapshots.from_series(more), continues)
         estimate = self.estimate.extended(data, self.dictionary.window, self.holdout)

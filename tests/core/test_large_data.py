@@ -9,6 +9,7 @@ import cloudpickle
 import dask.array as da
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 import xarray as xr
 from distributed import LocalCluster
@@ -16,7 +17,7 @@ from distributed import LocalCluster
 import koopscope as ks
 from koopscope import memory, progress
 from koopscope.dictionaries import POD, Delays, DiffusionMaps, Fourier, Kernel, Polynomials, RadialBasis
-from koopscope.estimation import noise_floor, residuals
+from koopscope.estimation import noise_floor, residuals, whitening
 from koopscope.large import states, tiling, transposing
 from koopscope.reading import inspect, limits
 from koopscope.results import decomposition
@@ -24,6 +25,7 @@ from obvious import nearest
 from signals import TONES, noise, planted_field, two_tones
 
 series = ks.Snapshots.from_series
+LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1, "silence_logs": 50}
 SIGNAL = np.c_[two_tones(0, 2_000, 0.05), 3 + two_tones(1, 2_000, 0.05) ** 2]
 FIELD = planted_field(0.2, months=120)[0][:, :12, :20]
 FIELD[:, :3, :4] = np.nan
@@ -83,7 +85,9 @@ def test_every_chunking_of_a_series_gives_the_same_matrices(dictionary, chunks):
     assert_close(abs(lazy.modes([0])).values, abs(eager.modes([0])).values, 1e-7)
 
 
-def test_an_ill_conditioned_dictionary_takes_the_same_second_pass():
+@pytest.mark.parametrize("huge", [1_000, np.inf])
+def test_an_ill_conditioned_dictionary_takes_the_same_second_pass(huge, monkeypatch):
+    monkeypatch.setattr(whitening, "HUGE", huge)
     clean = two_tones(0, 2_000, 0)
     lazy, eager = (ks.fit(series(values), Delays(30)) for values in (da.from_array(clean, 300), clean))
     assert lazy.estimate.operator.whitened.preconditioner is not None and lazy.rank == 4
@@ -101,7 +105,7 @@ def test_weights_complex_values_and_several_series():
 def test_every_chunking_of_a_field_gives_the_same_modes(chunks, turned, monkeypatch):
     if turned:
         monkeypatch.setattr(transposing, "LARGEST_SLAB", 0)
-        monkeypatch.setattr(tiling, "PIECE_BYTES", 40_000)
+        monkeypatch.setattr(tiling, "PIECE_BYTES", 20_000)
     data, dictionary = series(FIELD.chunk(dict(zip(FIELD.dims, chunks, strict=True)))), Kernel(12, delays=6)
     lazy, eager = ks.fit(data, dictionary), ks.fit(series(FIELD), dictionary)
     assert_close(data.geometry.gram, eager.data.geometry.gram, 1e-12)
@@ -200,7 +204,7 @@ class TestReading:
         values = da.from_array(SIGNAL, (300, 2))
         values.to_zarr(tmp_path / "bare.zarr")
         table = xr.Dataset({"a": ("time", values[:, 0]), "b": ("time", values[:, 1])}, {"time": np.arange(2_000.0)})
-        for source in tmp_path / "bare.zarr", values, table:
+        for source in tmp_path / "bare.zarr", values, table, table.isel(time=slice(None, None, -1)):
             data = ks.read(source)
             assert data.is_lazy and np.array_equal(data.states, SIGNAL)
 
@@ -236,11 +240,19 @@ def test_an_unreachable_scheduler_is_named():
         pass
 
 
+def test_a_scheduler_without_workers_is_refused():
+    with (
+        LocalCluster(n_workers=0, **LOOPBACK) as idle,
+        pytest.raises(ks.DataError, match="has no workers"),
+        ks.parallel.cluster(idle.scheduler_address, timeout=0.5),
+    ):
+        pass
+
+
 def test_a_cluster_gives_the_same_answer_though_a_worker_is_killed(monkeypatch):
     monkeypatch.setattr(tiling, "FEWEST_PIECES", 20)
     monkeypatch.setattr(transposing, "LARGEST_SLAB", 0)
-    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "threads_per_worker": 1, "silence_logs": 50}
-    with LocalCluster(n_workers=2, **options) as workers, ks.parallel.cluster(workers.scheduler_address) as client:
+    with LocalCluster(n_workers=2, **LOOPBACK) as workers, ks.parallel.cluster(workers.scheduler_address) as client:
         data, field = series(da.from_array(SIGNAL, 100)), series(FIELD.chunk(time=30))
         maps, models = ks.fit(field, POD(6)).modes([0, 1]), []
         thread = threading.Thread(target=lambda: models.append(ks.fit(data, Delays(20))))
@@ -250,11 +262,11 @@ def test_a_cluster_gives_the_same_answer_though_a_worker_is_killed(monkeypatch):
         assert sum(client.run(lambda dask_worker: dask_worker.state.executed_count).values()) > sum(before.values())
         with pytest.raises(InterruptedError), progress.watching(stop_when_fitting):
             ks.fit(data, Delays(20))
-        victims = [workers.workers[0].process.process]
+        victims = [psutil.Process(workers.workers[0].pid)]
 
         def kill_one(item):
             if item and item.task == "Fitting" and item.done and victims:
-                victims.pop()._process.kill()
+                victims.pop().kill()
 
         with progress.watching(kill_one):
             survivor = ks.fit(data, Delays(20))

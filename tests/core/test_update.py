@@ -96,3 +96,13 @@ def test_snapshots_that_do_not_match_are_refused():
     for more, words in (field[20:], "overlap"), (field[30:].values, "time stamps"):
         with pytest.raises(ks.DataError, match=words):
             model.update(more)
+
+
+def test_weights_carry_over_and_an_equal_value_is_no_repeat():
+    values, weights = two_tones(0, 600).round(), np.linspace(1, 9, 300)
+    values[300] = values[299]
+    updated = ks.fit(series(values[:300]), Delays(5)).update(series(values[300:], weights=weights), continues=True)
+    x, y = fitted_values(updated)
+    x, y = orthonormalised(x, y, np.r_[np.ones(300), weights / 5][updated.estimate.fitted.spread(10**9)])
+    assert np.array_equal(updated.data.states[:, 0], values)
+    assert nearest(np.linalg.eigvals(updated.matrix), np.linalg.eigvals(x.T @ y)).max() < 1e-9

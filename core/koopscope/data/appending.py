@@ -16,21 +16,18 @@ def appended(data: Snapshots, more: Snapshots, continues: bool | None) -> Snapsh
     """The variables keep their scales. By default `more` continues the last trajectory only where that is evident."""
     _require_same_clock(data, more)
     added = _matching_states(data, more)
-    repeated = int(continues is not False and np.array_equal(added[0], data.states[-1]))
+    may_repeat = continues is None if data.times is None else more.times_at(np.array(0)) == data.times[-1]
+    repeated = int(may_repeat and np.array_equal(added[0], data.states[-1]))
     continues = bool(repeated or (_is_next(data, more) if continues is None else continues))
     if not repeated and _overlaps(data, more):
         raise DataError("The new snapshots overlap the record in time. Give only later ones, with between().")
-    first, weights = len(data.states) - repeated, None
-    if data.weights is not None or more.weights is not None:
-        usual = np.mean(more.weights if data.weights is None else data.weights)
-        old, new = (np.full(len(part.states), usual) if part.weights is None else part.weights for part in (data, more))
-        weights = np.r_[old[:first], new]
+    first = len(data.states) - repeated
     return replace(
         data,
         geometry=data.geometry.extended(_stacked(data.states, added, repeated)),
         breaks=np.r_[data.breaks[:-1], first + more.breaks[continues:]],
         times=None if data.times is None else np.r_[data.times[:first], more.times],
-        weights=weights,
+        weights=_weights(data, more, first),
         about=replace(data.about, preserves_measure=data.about.preserves_measure and more.about.preserves_measure),
     )
 
@@ -82,6 +79,14 @@ def _is_next(data: Snapshots, more: Snapshots) -> bool:
     except DataError:
         return False
     return clock is not None and clock.ticks[-1] == len(stamps) - 1
+
+
+def _weights(data: Snapshots, more: Snapshots, first: int) -> np.ndarray | None:
+    """Where only one side has weights, a pair of either counts the same on average."""
+    old, new = data.weights, more.weights
+    if old is None:
+        return None if new is None else np.r_[np.ones(first), new / new[new > 0].mean()]
+    return np.r_[old[:first], np.full(len(more.states), old[old > 0].mean()) if new is None else new]
 
 
 def _stacked(states: Any, added: Any, skipped: int) -> Any:

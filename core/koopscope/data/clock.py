@@ -31,6 +31,7 @@ def read_clock(series: xr.DataArray) -> Clock | None:
     if stamps.dtype == object:  # a model's calendar, whose days NumPy's dates cannot hold
         stamps = month_starts(series[time]) if unit in CALENDAR_UNITS else elapsed
     if step := steady_step(elapsed):
+        del elapsed
         return Clock(step, unit, counted(len(series)), stamps)
     gaps = np.diff(elapsed)
     if not np.all(gaps > 0):
@@ -74,8 +75,9 @@ def elapsed_time(stamps: xr.DataArray) -> tuple[np.ndarray, str]:
     """Sorted time stamps as numbers, in the unit that suits their step."""
     if stamps.dtype.kind in "iuf":
         return stamps.values.astype(float, copy=False), str(stamps.attrs.get("units", ""))
-    since = stamps.values - stamps.values[0]
-    since = since.astype("timedelta64[us]") if since.dtype == object else since
+    since = stamps.values
+    if since.dtype == object:
+        since = (since - since[0]).astype("timedelta64[us]")
     sampled = (
         np.random.default_rng(0).integers(len(since) - 1, size=SAMPLE)
         if len(since) > SAMPLE
@@ -89,4 +91,7 @@ def elapsed_time(stamps: xr.DataArray) -> tuple[np.ndarray, str]:
         ):
             return (months / 12, "year") if np.all(np.diff(months) % 12 == 0) else (months, "month")
     unit = next((name for name, length in SECONDS.items() if typical >= 0.9 * length), "s")
-    return since / np.timedelta64(SECONDS[unit], "s"), unit
+    elapsed = np.empty(len(since))
+    for start in range(0, len(since), BLOCK):  # the stamps of a lazy record may be most of its memory
+        elapsed[start : start + BLOCK] = (since[start : start + BLOCK] - since[0]) / np.timedelta64(SECONDS[unit], "s")
+    return elapsed, unit

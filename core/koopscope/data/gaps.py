@@ -57,10 +57,10 @@ def joined(parts: Sequence[np.ndarray], rows: Sequence[np.ndarray | slice]) -> n
 
 
 def stretches(complete: np.ndarray, ticks: np.ndarray) -> tuple[np.ndarray | slice, np.ndarray]:
-    """The rows in unbroken stretches of at least two complete ones, and the lengths of those stretches."""
+    """Which rows lie in unbroken stretches of at least two complete ones, and the lengths of those stretches."""
     if len(ticks) > 1 and ticks[-1] - ticks[0] == len(ticks) - 1 and complete.all():
         return slice(None), np.array([len(ticks)])
     linked = complete[:-1] & complete[1:] & (np.diff(ticks) == 1)
     follows, leads = np.r_[False, linked], np.r_[linked, False]
     lengths = np.flatnonzero(follows & ~leads) - np.flatnonzero(leads & ~follows) + 1
-    return slice(None) if lengths.sum() == len(complete) else np.flatnonzero(follows | leads), lengths
+    return slice(None) if lengths.sum() == len(complete) else follows | leads, lengths

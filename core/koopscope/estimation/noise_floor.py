@@ -72,10 +72,10 @@ def _from_refits(estimate: Estimate, dictionary: Bindable, holdout: float) -> Fl
         parallel_map(refit, range(len(found), count))
         floors = np.fmin.reduce(found, axis=0)
         # More surrogates can only lower the floor, so once nothing clears it every verdict is settled.
-        if np.all(estimate.worse_residuals >= CLEARANCE * np.where(estimate.oscillating, *floors)):
+        if np.all(estimate.worse_residuals >= CLEARANCE * np.where(estimate.oscillating, floors[0], floors[1])):
             break
     floors[np.isinf(floors)] = floors.min()  # the surrogates had no mode of that kind
-    return Floor(np.where(estimate.oscillating, *floors), int(np.sum(~np.isnan(found)[:, 0])))
+    return Floor(np.where(estimate.oscillating, floors[0], floors[1]), int(np.sum(~np.isnan(found)[:, 0])))
 
 
 def _from_permutations(estimate: Estimate, held_out: Pairs) -> np.ndarray:

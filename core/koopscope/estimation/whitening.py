@@ -18,6 +18,7 @@ from koopscope.estimation.pairs import Pairs
 SAFE_CONDITION = 1e9  # of the Gram matrix
 GRAM_ROUNDING = 1e-14
 SECOND_PASS_CUTOFF = 1e-7  # with GRAM_ROUNDING: singular values below 3e-11 of the largest are dropped
+HUGE, HUGE_CUTOFF = 1_000_000, 1e-12  # for delays of more pairs, so are those below 1e-6
 
 
 class Whitened(NamedTuple):
@@ -54,6 +55,9 @@ def _from_moments(moments: Moments, basis: Basis, geometry: Geometry, pairs: Pai
     functions = Observables(basis.features, transform, -mean @ transform)
     if variances[-1] * SAFE_CONDITION > largest:
         return Whitened(functions, moments, transform)
+    if basis.shortcut and pairs.count > HUGE:
+        # The second pass has no shortcut, and would spend nearly all its time on the rounding of the data.
+        functions = functions.take(np.arange(max(int(np.sum(variances > HUGE_CUTOFF * largest)), 1)))
     return _refined(accumulate(functions, basis.size, geometry, pairs), functions, basis)
 
 

@@ -17,13 +17,23 @@ from koopscope.large.running import Job, Kernel
 from koopscope.parallel import serially
 from koopscope.progress import checkpoint, report
 
-POLL = 0.005  # seconds
+PAUSES = 0.002, 0.05  # seconds between looks at the futures: short at first, and then long enough to cost nothing
+
+
+class _Client(Client):
+    def start(self, **options: Any) -> None:
+        """One that fails to connect would otherwise be closed as Python exits, with a wait and a traceback."""
+        try:
+            super().start(**options)
+        except BaseException:
+            self.close()
+            raise
 
 
 @contextmanager
 def connected(address: str, timeout: float) -> Iterator[Client]:
     try:
-        client = Client(address, timeout=timeout)
+        client = _Client(address, timeout=timeout)
     except (OSError, ValueError, RuntimeError) as error:
         raise DataError(
             f"No Dask scheduler answers at {address}. Check the address, such as tcp://host:8786, and that "
@@ -57,7 +67,8 @@ def each(client: Client, task: str, kernel: Kernel, jobs: Sequence[Job], receive
 @contextmanager
 def _submitted(client: Client, kernel: Kernel, jobs: Sequence[Job]) -> Iterator[dict[int, Future]]:
     """The kernel travels once, as a task of its own. As bytes, it and the details are not searched by Dask."""
-    shared, pending = delayed(pickle.loads)(cloudpickle.dumps(kernel)), {}
+    shared = delayed(pickle.loads)(cloudpickle.dumps(kernel))
+    pending: dict[int, Future] = {}
     tasks = [delayed(_apply)(shared, job.piece, cloudpickle.dumps(job.detail)) for job in jobs]
     try:
         pending.update(enumerate(client.compute(tasks)))
@@ -75,11 +86,11 @@ def _submitted(client: Client, kernel: Kernel, jobs: Sequence[Job]) -> Iterator[
 
 def _finishing(task: str, pending: dict[int, Future]) -> Iterator[tuple[int, Future]]:
     """Each future is dropped once it has been seen, so that the cluster may forget its result."""
-    jobs = len(pending)
+    jobs, (pause, longest) = len(pending), PAUSES
     report(task, 0, jobs)
     while pending:
         checkpoint()
-        time.sleep(POLL)
+        time.sleep(pause := min(1.2 * pause, longest))
         for number in [number for number, future in pending.items() if future.done()]:
             future = pending.pop(number)
             if future.status != "finished":

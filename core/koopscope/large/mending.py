@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import dask.array as da
 import numpy as np
 import xarray as xr
+from dask.array.utils import meta_from_array
 
 from koopscope.data import gaps
 from koopscope.large.states import LazyStates, Tile, concatenated
@@ -29,8 +30,7 @@ def filled(states: LazyStates, ticks: np.ndarray, longest: int) -> tuple[LazySta
     """Each chunk borrows enough rows from its neighbours to see both ends of any gap that is short enough."""
     if not (longest and (missing := _count_missing(states))):
         return states, 0
-    array, flat = states.array, (1,) * (states.array.ndim - 1)
-    clock = da.from_array(ticks.reshape(-1, *flat), (array.chunks[0], *flat), name=False)
+    array, clock = states.array, _along(states.array, ticks)
 
     def fill(block: np.ndarray, steps: np.ndarray) -> np.ndarray:
         values = block.reshape(len(block), -1).copy()
@@ -39,7 +39,7 @@ def filled(states: LazyStates, ticks: np.ndarray, longest: int) -> tuple[LazySta
             values[:, cells] = gaps.filled(values.take(cells, axis=1), steps.ravel(), longest)[0]
         return values.reshape(block.shape)
 
-    depth, meta = {0: min(longest + 1, len(states))}, np.empty((0, *flat), array.dtype)
+    depth, meta = {0: min(longest + 1, len(states))}, meta_from_array(array)
     mended = LazyStates(da.map_overlap(fill, array, clock, depth=depth, boundary="none", meta=meta), states.kept)
     return mended, missing - _count_missing(mended)
 
@@ -72,13 +72,17 @@ def joined(flats: Sequence[LazyStates], rows: Sequence[np.ndarray | slice]) -> L
 def _without_others(states: LazyStates, rows: np.ndarray | slice) -> LazyStates:
     if isinstance(rows, slice):
         return states
-    array, wanted = states.array, np.zeros(len(states), bool)
-    wanted[rows] = True
+    array = states.array
+    lengths = tuple(int(part.sum()) for part in np.split(rows, np.cumsum(array.chunks[0][:-1], dtype=int)))
+    options = {"chunks": (lengths, *array.chunks[1:]), "meta": meta_from_array(array)}
+    chosen = da.map_blocks(lambda block, keep: block[keep.ravel()], array, _along(array, rows), **options)
+    return LazyStates(chosen, states.kept)
+
+
+def _along(array: da.Array, by_row: np.ndarray) -> da.Array:
+    """A value for each row, chunked so that each block of `array` meets its own."""
     flat = (1,) * (array.ndim - 1)
-    mask = da.from_array(wanted.reshape(-1, *flat), (array.chunks[0], *flat), name=False)
-    lengths = tuple(np.diff(np.searchsorted(rows, np.cumsum([0, *array.chunks[0]]))).tolist())
-    options = {"chunks": (lengths, *array.chunks[1:]), "meta": np.empty((0, *flat), array.dtype)}
-    return LazyStates(da.map_blocks(lambda block, keep: block[keep.ravel()], array, mask, **options), states.kept)
+    return da.from_array(by_row.reshape(-1, *flat), (array.chunks[0], *flat), name=False)
 
 
 def _count_missing(states: LazyStates) -> int:

@@ -13,8 +13,8 @@ import dask.array as da
 from koopscope.parallel import parallel_map, worker_count
 from koopscope.progress import report
 
-WORKING_BYTES = 2**30  # for the pieces that this machine holds at once
-COPIES = 3  # of a piece: its chunks, their concatenation, and the cells that are analysed
+WORKING_BYTES = 2**29  # for the pieces that this machine holds at once
+COPIES = 4  # of a piece: its chunks as stored and unpacked, their concatenation, and the cells that are analysed
 
 
 class Job(NamedTuple):
@@ -78,5 +78,5 @@ def _runner(task: str, kernel: Kernel, jobs: Sequence[Job]) -> Callable[[Job], A
 
 
 def _workers(jobs: Sequence[Job]) -> int:
-    largest = max((job.piece.nbytes for job in jobs), default=0)
+    largest = int(max((job.piece.nbytes for job in jobs), default=0))
     return max(min(worker_count(), len(jobs), WORKING_BYTES // (COPIES * largest + 1)), 1)

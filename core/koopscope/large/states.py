@@ -105,7 +105,7 @@ class LazyStates:
     def row_pieces(self) -> list[slice]:
         """Stretches of whole snapshots. Chunks too long for that are cut, and so are read more than once."""
         snapshot = self.kept.size * self.dtype.itemsize
-        wanted, most = tiling.piece_bytes(self.array.nbytes) // snapshot, max(2 * tiling.PIECE_BYTES // snapshot, 1)
+        wanted, most = tiling.piece_bytes(self.array.nbytes) // snapshot, max(4 * tiling.PIECE_BYTES // snapshot, 1)
         return [
             slice(start, min(start + most, rows.stop))
             for rows in tiling.slices(tiling.grouped(self.array.chunks[0], wanted))
@@ -147,7 +147,7 @@ class LazyStates:
     def combine(self, kernel: running.Kernel, rows: np.ndarray, weights: np.ndarray, receive: running.Kernel) -> None:
         """Sums of the sorted `rows`, one for each column of `weights`. `receive` gets variables and their sums."""
         task = "Summing the maps"
-        if 16 * weights.shape[1] * self.shape[1] > tiling.PIECE_BYTES:  # too large to hold a total in each thread
+        if 16 * weights.shape[1] * self.shape[1] > 2 * tiling.PIECE_BYTES:  # too large to hold a total in each thread
             with by_cells(self.array) as array:
                 turned = LazyStates(array, self.kept)
                 return turned.each(

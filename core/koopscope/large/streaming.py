@@ -55,7 +55,8 @@ def at_rows(formula: Formula, geometry: Geometry, rows: np.ndarray, window: int)
     """The functions are evaluated where the data is, so that only their values travel."""
     states, frame = _parts(geometry)
     order = np.argsort(rows, kind="stable")
-    ascending, tiles, places, found = rows[order], [], {}, []
+    ascending, tiles, places = rows[order], [], {}
+    found: list[np.ndarray] = []
     for piece in states.row_pieces():
         held = states.stretch(piece).holds(ascending)
         if len(own := ascending[held]):

@@ -6,7 +6,7 @@ from itertools import pairwise, product
 
 import numpy as np
 
-PIECE_BYTES = 2**26
+PIECE_BYTES = 2**25
 SMALLEST_PIECE = 2**21  # bytes; below it, handing a piece out costs more than the work on it
 FEWEST_PIECES = 32  # so that every worker gets several, and progress shows
 
@@ -14,8 +14,8 @@ Chunks = Sequence[Sequence[int]]
 Box = tuple[slice, ...]
 
 
-def piece_bytes(whole: int) -> int:
-    return min(max(whole // FEWEST_PIECES, SMALLEST_PIECE), PIECE_BYTES)
+def piece_bytes(whole: float) -> int:
+    return min(max(int(whole) // FEWEST_PIECES, SMALLEST_PIECE), PIECE_BYTES)
 
 
 def grouped(lengths: Sequence[int], most: int) -> list[int]:
@@ -33,7 +33,7 @@ def multiples(shape: Sequence[int], units: Sequence[int], itemsize: int, time_fi
     sides, wanted = list(units), piece_bytes(itemsize * math.prod(shape)) // itemsize
     across = list(range(len(sides) - 1, 0, -1))
     for axis in [0, *across] if time_first else [*across, 0]:
-        sides[axis] = min(sides[axis] * max(wanted // math.prod(sides), 1), shape[axis])
+        sides[axis] = min(sides[axis] * max(wanted // max(math.prod(sides), 1), 1), shape[axis])
     return sides
 
 

@@ -10,6 +10,7 @@ from koopscope.errors import DataError
 from koopscope.reading.account import Account
 from koopscope.reading.files import File
 
+BLOCK = 2**20  # stamps that are decoded at once, which takes several copies of them
 TIME_NAME = re.compile(
     r"(?i:t|tt|ts|tspan|tvec|t_\w+|(\w+[_ .])?(time|date)s?([_ .].*)?|time_?(stamp|step|vec)s?|datetime|epoch|elapsed"
     r"|decimal[_ ]?year|years?|yr|months?|days?|hours?|minutes?|seconds?|secs?|zeit|datum|temps|tiempo|fecha)"
@@ -59,8 +60,10 @@ def decoded(stamps: xr.Variable) -> xr.Variable:
     origin = re.sub(r" 0+:0+(:[0.]+)?$", "", origin)  # old reanalyses spell midnight in ways that xarray refuses
     attrs = {"units": f"{unit} since {origin}", "calendar": str(stamps.attrs.get("calendar", "standard"))}
     try:
-        dates = xr.coders.CFDatetimeCoder(time_unit="s").decode(xr.Variable("time", stamps.values, attrs))
-        return xr.Variable("time", dates.values)
+        coder, parts = xr.coders.CFDatetimeCoder(time_unit="s"), np.array_split(stamps.values, len(stamps) // BLOCK + 1)
+        return xr.Variable(
+            "time", np.concatenate([coder.decode(xr.Variable("time", part, attrs)).values for part in parts])
+        )
     except (ValueError, OverflowError) as error:
         raise DataError(f"The times, in {units!r}, are not valid dates. Set time_column to 'none', and dt.") from error
 

@@ -50,7 +50,9 @@ def without_guessed_codes(series: xr.DataArray, account: Account) -> xr.DataArra
 
     def cleaned(values: Any) -> Any:
         states, draft = LazyStates(values), Account(Choices())
-        ends = states.total("Looking for missing values", lambda block, _: outline(block), states.tiles(), bool)
+        ends = states.total(
+            "Looking for missing values", lambda block, _: outline(block), states.tiles(), lambda _: None
+        )
         without_codes(np.array(ends, values.dtype), draft)
         for code in (codes := draft.used["missing"].split()):
             account.used["missing"] = " ".join(dict.fromkeys([*account.used["missing"].split(), code]))
@@ -87,5 +89,5 @@ def _blanked(values: Any, codes: list[str]) -> Any:
         return values
     missing = " ".join([*codes, NONE])
     return values.map_blocks(
-        lambda block: without_codes(block.copy(), Account(Choices(missing=missing))), meta=values._meta
+        lambda block: without_codes(block.copy(), Account(Choices(missing=missing))), dtype=values.dtype
     )
