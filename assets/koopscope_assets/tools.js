@@ -97,6 +97,7 @@ export function render({ model, view }) {
   const keepAddress = () => history.replaceState(null, "", "?" + model.address)
   model.on("address", keepAddress)
   keepAddress()
+  applyInOrder(view.model.document)
   view.model.document.on_event("connection_lost", () => reloadWhenBack(lost))
 
   const tools = [

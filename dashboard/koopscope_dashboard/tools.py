@@ -21,7 +21,7 @@ class Tools(Part):
     origin = param.String(doc="What a shared link starts with; empty for the browser's own.")
     secret = param.String()
 
-    _esm = script("figures", "tools")
+    _esm = script("figures", "orderly", "tools")
 
     def __init__(self, store: Store, page: Callable[[], Page], pin: Callable[[list[str]], None]) -> None:
         super().__init__(origin=store.venue.address, secret=store.venue.secret, align="center")
