@@ -92,7 +92,7 @@ def preview(recipe: Recipe) -> ks.Model | None:
     if (dictionary.size <= PREVIEW_SIZE and count == source.pairs) or cache.holds(_analyse, recipe):
         return None
     data = load(source._replace(pairs=count))
-    if data.layout.is_gridded or not (source.is_sampled or count == len(data)):
+    if data.is_lazy or data.layout.is_gridded or not (source.is_sampled or count == len(data)):
         return None
     smaller = dictionary.replace(size=min(dictionary.size, PREVIEW_SIZE))
     try:
@@ -128,7 +128,8 @@ def _analyse(recipe: Recipe) -> Analysis:
     if recipe.as_published:
         return Analysis(recipe, ks.fields.fit_as_published(data))
     dictionary = recipe.dictionary
-    if dictionary.size >= HEAVY_SIZE or dictionary.size**2 * len(data) > HEAVY_PRODUCTS:
+    is_heavy = dictionary.size >= HEAVY_SIZE or dictionary.size**2 * len(data) > HEAVY_PRODUCTS
+    if is_heavy and not data.is_lazy:  # lazy data goes to Dask, perhaps through this process's client
         return Analysis(recipe, _fitters.run(_fit_and_judge, data, dictionary, recipe.measure_preserving))
     return Analysis(recipe, ks.fit(data, dictionary, measure_preserving=recipe.measure_preserving))
 

@@ -5,6 +5,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import AbstractContextManager
+from contextvars import Context
 
 import panel as pn
 from bokeh.document import Document
@@ -40,7 +41,8 @@ class Outbox:
                 update()
         elif not self._loop.is_closed():
             self._updates.append(update)
-            self._loop.call_soon_threadsafe(self._schedule)
+            # In a context of its own: the job's would make the server wait for the job's turn.
+            self._loop.call_soon_threadsafe(self._schedule, context=Context())
 
     def _release(self) -> None:
         self._is_due = False

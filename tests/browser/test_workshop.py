@@ -30,7 +30,7 @@ def test_every_step_of_every_lesson(offline):
             expect(panel.locator(".answer")).to_be_visible(timeout=PATIENCE)
             expect(panel).to_have_attribute("aria-busy", "false", timeout=PATIENCE)
             quoted = panel.locator(".answer b").all_inner_texts()
-            assert len(quoted) == step.answer.html.count("{{") and "none" not in quoted, step.title
+            assert len(quoted) == step.answer.html.count("{{") and "none" not in quoted, panel.inner_text()
             assert f"page={step.answer.settings['page']}" in offline.page.url
             offline.page.keyboard.press("Enter")  # the main button keeps the focus
         expect(panel).to_be_hidden(timeout=PATIENCE)

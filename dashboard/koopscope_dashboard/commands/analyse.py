@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 import koopscope as ks
 from koopscope import storage
 from koopscope_dashboard.commands import printing
-from koopscope_dashboard.commands.arguments import Arguments, Count, Flag, load
+from koopscope_dashboard.commands.arguments import Arguments, Count, Flag, Outs, load
 from koopscope_dashboard.exports.takeaway import Takeaway
 from koopscope_dashboard.recipes import Recipe, kind_of, values_of
 
@@ -22,7 +22,7 @@ def analyse(
     seed: int = 0,
     tolerance: float = 0.1,
     json: Flag = False,
-    out: list[Path] | None = None,
+    out: Outs = None,
     overwrite: Flag = False,
     **settings: str,
 ) -> None:

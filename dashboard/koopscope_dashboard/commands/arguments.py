@@ -13,6 +13,7 @@ from koopscope_dashboard import analyses
 from koopscope_dashboard.recipes import BUILT_IN, EQUATIONS, FILE, Files, Source, exposed, parse
 
 Flag = Annotated[bool, Parameter(negative="")]
+Outs = Annotated[list[Path] | None, Parameter(negative="")]
 Count = Annotated[int | None, Parameter(validator=validators.Number(gte=1))]
 
 

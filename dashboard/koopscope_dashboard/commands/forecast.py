@@ -1,5 +1,4 @@
 import json as json_module
-from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
@@ -9,7 +8,7 @@ import xarray as xr
 import koopscope as ks
 from koopscope import storage
 from koopscope_dashboard.commands import printing
-from koopscope_dashboard.commands.arguments import Arguments, Count, Flag, load
+from koopscope_dashboard.commands.arguments import Arguments, Count, Flag, Outs, load
 from koopscope_dashboard.exports.report import cell
 from koopscope_dashboard.exports.takeaway import SUFFIXES, Takeaway
 
@@ -25,7 +24,7 @@ def forecast(
     count: Count = None,
     seed: int = 0,
     json: Flag = False,
-    out: list[Path] | None = None,
+    out: Outs = None,
     overwrite: Flag = False,
     **settings: str,
 ) -> None:

@@ -18,7 +18,7 @@ def serve(
     no_browser: Flag = False,
     share: Flag = False,
     no_key: Flag = False,
-    host_name: list[str] | None = None,
+    host_name: Annotated[list[str] | None, Parameter(negative="")] = None,
     lessons: Path | None = None,
     **settings: str,
 ) -> None:
