@@ -3,7 +3,7 @@
 Of N independent trials, take the largest score among those that fail. If failures above some level had probability
 more than ε, all N trials would miss them with probability below (1 − ε)ᴺ. So with confidence C, failures above the
 largest have probability at most ε = 1 − (1 − C)^(1/N), which is Wilks's tolerance limit. Choosing among k scores
-divides 1 − C by k. Any smaller set inherits the bound, so the further margins here are not counted in it.
+divides 1 − C by k. Any smaller set inherits the bound, so the search and the margins here are not counted in it.
 """
 
 from collections.abc import Callable
@@ -23,6 +23,8 @@ Score = Callable[[np.ndarray], np.ndarray]  # of scaled points
 CONFIDENCE = 0.99
 TRIALS = 40_000
 TAIL = 12  # the level is raised again by the spread of this many of the worst failures
+SEARCHES = ((1_000, 1.0), (100, 0.4))  # about how many of the worst failures, and how far, in spacings of the trials
+CANDIDATES, SUSPECTS = 12_000, 2_000  # states that each search scores, and simulates
 CLEARANCE = 1.7  # times the distance from the nearest sample that 99% of the box is within
 
 
@@ -68,7 +70,7 @@ def by_simulation(estimate: Estimate, simulation: Simulation) -> Safety:
     failures = points[~simulation.returns(points)]
     choices = []
     for score, floor in ((estimate.sharp, SHARP_LEVEL), (_distance_from_lost(estimate), _reach(estimate) / 2)):
-        worst = np.sort(np.r_[np.full(TAIL, floor), score(failures)])[-TAIL:]
+        worst = np.sort(np.r_[np.full(TAIL, floor), _searched(score, floor, failures, simulation)])[-TAIL:]
         choices.append(_above(score, 2 * worst[-1] - worst[0]))
     larger = max(choices, key=lambda margin: np.sum(margin(points) > 0))
     return Safety((larger, _above(estimate, estimate.level)), TRIALS, len(choices), simulated=True)
@@ -86,6 +88,18 @@ def by_holdout(estimate: Estimate, samples: Steps, without: Estimate, held_out: 
     surrounded = _above(_distance_from(voids(samples), 2 * gap(samples)), gap(samples) + samples.spacing)
     conditions = clear, calibrated, wholly_clear, surrounded, _above(estimate, estimate.level)
     return Safety(conditions, len(held_out), choices=1, simulated=False)
+
+
+def _searched(score: Score, floor: float, failures: np.ndarray, simulation: Simulation) -> np.ndarray:
+    """The scores of the failures, and of worse ones near them. Those lie in slivers that uniform trials often miss."""
+    frame, rng, scores = simulation.frame, np.random.default_rng((simulation.seed, 8)), score(failures)
+    for count, reach in SEARCHES if len(failures) else ():
+        near = rng.choice(failures[np.argsort(scores)[-count:]], CANDIDATES)
+        near += rng.normal(0, reach * frame.spacing(TRIALS), near.shape)
+        suspects = near[frame.holds(near) & (score(near) > max(np.sort(scores)[-TAIL:][0], floor))][:SUSPECTS]
+        found = suspects[~simulation.returns(suspects)]
+        failures, scores = np.r_[failures, found], np.r_[scores, score(found)]
+    return scores
 
 
 def _above(score: Score, level: float) -> Score:
