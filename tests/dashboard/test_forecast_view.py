@@ -1,13 +1,12 @@
 """The Forecast page without a browser."""
 
-import time
-
 import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
 
 import koopscope as ks
+from headless import settle
 from koopscope_dashboard import analyses
 from koopscope_dashboard.pages.forecast import ForecastPage
 from koopscope_dashboard.store import Store
@@ -15,10 +14,7 @@ from koopscope_dashboard.store import Store
 
 def settled(page, **options):
     page.options.param.update(**options)
-    deadline = time.monotonic() + 180
-    while not page.store.activity.is_idle:
-        assert time.monotonic() < deadline, "the work never ended"
-        time.sleep(0.02)
+    settle(page.store.activity)
     assert page.store.activity.problem == ""
     return page
 

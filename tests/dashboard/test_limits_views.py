@@ -1,12 +1,11 @@
 """The Limits page without a browser."""
 
-import time
-
 import numpy as np
 import pytest
 import xarray as xr
 
 import koopscope as ks
+from headless import settle
 from koopscope_dashboard.app import App
 from koopscope_dashboard.pages.limits.options import TOPICS
 
@@ -19,10 +18,7 @@ def app():
 def shown(app, **options):
     page = app.pages.card
     page.options.param.update(**options)
-    deadline = time.monotonic() + 180
-    while not app.store.activity.is_idle:
-        assert time.monotonic() < deadline, "the work never ended"
-        time.sleep(0.02)
+    settle(app.store.activity)
     return page
 
 

@@ -1,27 +1,21 @@
-import time
-from urllib.parse import parse_qsl
-
 import numpy as np
 import pytest
 import xarray as xr
 
+import headless
 import koopscope as ks
-from koopscope_dashboard import analyses, links
-from koopscope_dashboard.app import App
+from koopscope_dashboard import analyses
 from koopscope_dashboard.jobs import Job
 
 
 def settle(app):
-    deadline = time.monotonic() + 180
-    while not app.store.activity.is_idle:
-        assert time.monotonic() < deadline, "the work never ended"
-        time.sleep(0.02)
+    headless.settle(app.store.activity)
     assert app.problem.words == ""
     return app.pages.card
 
 
 def opened(query):
-    app = App(dict(parse_qsl(f"page=stability&{query}")))
+    app = headless.opened(f"page=stability&{query}")
     return app, settle(app)
 
 
@@ -54,7 +48,7 @@ def test_a_slice_of_three_variables_its_link_and_its_script():
     page.pick(2.5, 1.0)
     settle(app)
     assert "(2.5, −0.6, 1)" in page.tabs.card.caption.words and "does not return" in page.tabs.card.caption.words
-    assert "view.launch_across=2.5" in links.query_of(app.store, "stability")
+    assert "view.launch_across=2.5" in app.tools.address
     assert_script_gives_result(page, system=app.store.system)
 
 

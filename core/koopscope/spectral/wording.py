@@ -38,7 +38,6 @@ def finding(kind: str, shares: dict[str, float], lines: xr.Dataset, length: int 
         sentences.append("Pairs show one step only, so noise or a poor dictionary looks continuous too.")
     elif length is not None and kind == "mixed":
         span = duration(length * lines.attrs["dt"], unit)
-        span = duration(length * lines.attrs["dt"], unit)
         sentences.append(f"A record longer than these {span} could yet show a line to drift.")
     return " ".join(filter(None, sentences))
 
@@ -72,12 +71,12 @@ def of_averages(averages: xr.DataArray, shares: dict[str, float]) -> str:
     last, earlier = values[-1, -1], values[-1, np.searchsorted(lags, lags[-1] / 3)]
     doubts = [
         "is still falling with the lag" * bool(earlier - last > 0.02),
-        "is still rising with the delays" * bool(len(values) > 1 and last - values[-2, -1] > 0.02),
+        "is still rising with the delays" * bool(len(values) > 1 and values[-2, -1] + 0.02 < last < 0.999),
         "counts slow drifts as eigenvalues" * (shares["slow"] > 0.1),
     ]
     doubt = _listed([doubt for doubt in doubts if doubt])
     return (
-        f"With {count} delay{'s' * (count > 1)} the RAGE average ends at {percent(last)}, against the "
+        f"With {count} delay{'s' * (count > 1)} the RAGE average ends at {percent(last)}, against "
         f"{percent(shares['lines'])} in extracted lines. It {doubt or 'has levelled off in both limits'}."
     )
 

@@ -11,6 +11,7 @@ from bokeh.plotting import figure
 from koopscope.limits import Region
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.contours import Contours
+from koopscope_dashboard.plots.legend import LEGEND
 
 RIM = np.exp(1j * np.linspace(0, 2 * np.pi, 121))
 NOTHING = np.empty(0, complex)
@@ -30,14 +31,14 @@ def fixed_figure(name: str, width: int, height: int, **look: Any) -> figure:
         toolbar_location=None,
         **look,
     )
-    plot.grid.visible = False
+    plot.grid.visible, plot.axis.axis_label_text_font_size = False, "13px"
     return plot
 
 
 def add_legend(plot: figure, entries: dict[str, list[Any]], **look: Any) -> list[models.LegendItem]:
     items = [style.legend_item(plot, label, renderers) for label, renderers in entries.items()]
     plot.add_layout(
-        models.Legend(items=items, orientation="horizontal", location="center", padding=0, margin=2, **look), "below"
+        models.Legend(items=items, orientation="horizontal", location="center", margin=2, **LEGEND, **look), "below"
     )
     return items
 

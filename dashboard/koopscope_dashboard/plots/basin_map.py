@@ -10,8 +10,9 @@ from scipy.ndimage import gaussian_filter
 
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.contours import Contours, Path, label_positions
+from koopscope_dashboard.plots.legend import LEGEND
 
-WIDTH, HEIGHT = 480, 480  # pixels
+WIDTH, HEIGHT = 600, 565  # with the axes and keys round a square; the figure scales with the page
 ROUND_LEVELS = np.r_[np.arange(1, 10) / 10, 0.95, 0.98, 0.99]
 NOTHING: dict[str, Any] = {"x": [], "y": []}
 
@@ -20,8 +21,9 @@ class BasinMap:
     def __init__(self, dark: bool = False) -> None:
         self.figure = plot = figure(
             name="basin map",
-            frame_width=WIDTH,
-            frame_height=HEIGHT,
+            width=WIDTH,
+            height=HEIGHT,
+            sizing_mode="scale_width",
             x_range=models.Range1d(-1, 1),
             y_range=models.Range1d(-1, 1),
             tools=["pan", models.WheelZoomTool(zoom_on_axis=False), "reset", "save"],
@@ -71,7 +73,7 @@ class BasinMap:
         named |= {"true (simulated)": self._truth, "misclassified": self._wrong}
         self._entries = [style.legend_item(plot, label, [renderer]) for label, renderer in named.items()]
         legend = models.Legend(items=self._entries, orientation="horizontal", location="center", click_policy="hide")
-        legend.update(padding=0, margin=2, inactive_fill_alpha=0.3, label_text_font_size="12px")
+        legend.update(margin=2, spacing=4, label_standoff=4, inactive_fill_alpha=0.3, **LEGEND)
         plot.add_layout(legend, "below")
         plot.add_layout(
             models.ColorBar(color_mapper=self._colours, width=12, title="Zubov function ζ", padding=4), "right"
@@ -95,7 +97,7 @@ class BasinMap:
         places = label_positions(gentle, zeta.rename(across="re", up="im"))
         lines, x, y = np.reshape(places, (-1, 3)).T
         self._labels.data_source.data = {"x": x, "y": y, "text": [f"{levels[int(line) + 1]:g}" for line in lines]}
-        self._show_flow(flow, np.array([WIDTH / np.ptp(zeta["across"].values), HEIGHT / np.ptp(zeta["up"].values)]))
+        self._show_flow(flow, np.array([np.ptp(zeta[name].values) for name in ("across", "up")]))
         self._rest.data_source.data = _columns(rest[None])
         self._path.data_source.data = self._start.data_source.data = dict(NOTHING)
         for entry in self._entries[-2:]:
@@ -138,9 +140,9 @@ class BasinMap:
         self._samples.glyph.fill_color = self._arrows.glyph.fill_color = ink
         self._labels.glyph.update(text_color=ink, background_fill_color=style.paper(dark))
 
-    def _show_flow(self, curves: list[np.ndarray], pixels_per_unit: np.ndarray) -> None:
+    def _show_flow(self, curves: list[np.ndarray], sides: np.ndarray) -> None:
         self._flow.data_source.data = _columns(np.vstack([np.vstack([curve, [np.nan] * 2]) for curve in curves]))
-        heading = np.array([curve[-1] - curve[-2] for curve in curves]) * pixels_per_unit
+        heading = np.array([curve[-1] - curve[-2] for curve in curves]) / sides
         tips = _columns(np.array([curve[-1] for curve in curves]))
         self._arrows.data_source.data = tips | {"angle": np.arctan2(-heading[:, 0], heading[:, 1])}
 

@@ -3,23 +3,36 @@
 import numpy as np
 import xarray as xr
 
-from koopscope_dashboard.plots import eigenfunction, style
+from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.backend import hv
-from koopscope_dashboard.plots.spectral_measure import FONTS, LIVE, frequency_label
+from koopscope_dashboard.plots.painting import LARGE_CLOUD, Painting
+from koopscope_dashboard.plots.spectral_measure import frequency_label
 
 CYCLES_SHOWN = 20
 MOST_POINTS = 1_500
 
 
-def painted(states: xr.Dataset, values: xr.DataArray | None, key: bool = True) -> hv.Overlay:
+def painted(states: xr.Dataset, values: xr.DataArray | None, key: bool = True) -> hv.Points:
     """Re φ at each state, or the bare attractor in grey. `key` adds the colour bar."""
     mode = states[["state"]].assign(eigenfunction=xr.ones_like(states["state"][:, 0]) if values is None else values)
     # An even stride could lock on to a period, and show a few points of a whole loop.
-    spread = np.random.default_rng(0).permutation(mode.sizes["sample"])[: eigenfunction.LARGE_CLOUD]
-    return eigenfunction.on_states(mode.isel(sample=np.sort(spread))).opts(
-        hv.opts.Points(cmap=[style.GREY] * 2 if values is None else style.DIVERGING),
-        hv.opts.Image(colorbar=key),
-        hv.opts.Overlay(xticks=3, yticks=3, fontsize=FONTS),
+    spread = np.random.default_rng(0).permutation(mode.sizes["sample"])[:LARGE_CLOUD]
+    _, cloud, low, high, limit, names = Painting.of(mode.isel(sample=np.sort(spread)))
+    return hv.Points(cloud, vdims="φ").opts(
+        color="φ",
+        size=3,
+        cmap=[style.GREY] * 2 if values is None else style.DIVERGING,
+        clim=(-limit, limit),
+        colorbar=key,
+        clabel="Re φ",
+        colorbar_opts={"width": 10},
+        xlabel=names[0],
+        ylabel=names[1],
+        xlim=(low[0], high[0]),
+        ylim=(low[1], high[1]),
+        xticks=3,
+        yticks=3,
+        **style.CHART | {"show_grid": False},
     )
 
 
@@ -30,7 +43,7 @@ def course(result: xr.Dataset) -> hv.Curve:
     shown = result.isel(sample=slice(0, count, -(-count // MOST_POINTS)))
     times, label = style.time_axis(shown["time"].values, result.attrs["time_unit"])
     return hv.Curve((times, shown["function"].values.real)).opts(
-        color=style.BLUE, line_width=1.2, xlabel=label, ylabel="Re φ", padding=(0, 0.08), **LIVE
+        color=style.BLUE, line_width=1.2, xlabel=label, ylabel="Re φ", padding=(0, 0.08), **style.CHART
     )
 
 
@@ -50,5 +63,5 @@ def ranking(result: xr.Dataset, measure: str, label: str, chosen: int) -> hv.Ove
         xlabel=frequency_label(result.attrs["time_unit"]),
         ylabel=label,
         hooks=[style.ticking(yaxis=style.log_ticks(*limits))] if logarithmic else [],
-        **LIVE,
+        **style.CHART,
     )

@@ -12,12 +12,12 @@ from koopscope.fields.sea_ice import ICE_EDGE
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.contours import Contours
 from koopscope_dashboard.plots.field_map import FieldMap
+from koopscope_dashboard.plots.legend import LEGEND
 
 DENSITY = style.ramp("bids:viridis", 0.15, 0.95)
 PIXELS, BLUR = 160, 1.3
 FAINTEST = 0.02  # of the peak density
 CLOUD_POINTS = 4_000
-LEGEND = {"label_text_font_size": "12px", "border_line_color": None, "background_fill_alpha": 0, "padding": 0}
 
 
 def chart(name: str, height: int, **options: object) -> figure:
@@ -65,7 +65,8 @@ class FanChart:
         span(self.figure.x_range, times)
         span(self.figure.y_range, track.to_dataarray(), 0.05)
         self._start.location, self._lead.location = times[leads == 0][0], times[leads == lead][0]
-        self.figure.xaxis.axis_label, self.figure.yaxis.axis_label = axis, label
+        self.figure.xaxis.axis_label, self.figure.yaxis.axis_label = axis, style.literal(label)
+        self.figure.xaxis[0].ticker.min_interval = float(axis == "year" and np.ptp(times) > 2)  # no 2015.5
 
 
 class DensityChart:
@@ -92,7 +93,7 @@ class DensityChart:
         for axis, values in zip(axes, points.T, strict=True):
             span(axis, values, 0.06)
         self._points, self._box = points, [(axis.start, axis.end) for axis in axes]
-        self.figure.xaxis.axis_label, self.figure.yaxis.axis_label = names
+        self.figure.xaxis.axis_label, self.figure.yaxis.axis_label = map(style.literal, names)
         self._cloud.data = _columns(points[:: len(points) // CLOUD_POINTS + 1])
 
     def show(self, density: np.ndarray, path: np.ndarray, has_arrived: bool, title: str) -> None:

@@ -9,10 +9,7 @@ from koopscope_dashboard.plots.backend import hv
 MOST_POINTS = 2_400
 DEEPEST = 1e-8  # of the highest peak
 LIGHTEST = 5e-6
-# Without a size of their own, axis labels swell when a live chart changes them.
-FONTS = style.CHART["fontsize"] | {"labels": "13px"}
-LIVE = style.CHART | {"fontsize": FONTS}
-ALIGNED = LIVE | {"backend_opts": {"plot.min_border_left": 82, "plot.min_border_right": 12}}
+ALIGNED = style.CHART | {"backend_opts": {"plot.min_border_left": 82, "plot.min_border_right": 12}}
 
 
 def frequency_label(unit: str) -> str:

@@ -67,9 +67,30 @@ def longest_horizon(data: ks.Snapshots, row: int) -> int:
     return max(min(most_steps(data, row), LONGEST_FIELD_HORIZON if is_map(data) else LONGEST_HORIZON), 1)
 
 
+def is_profile(data: ks.Snapshots) -> bool:
+    """Whether the variables are places along one axis."""
+    grid = data.layout.grid
+    return grid.ndim == 1 and grid.dims[0] in grid.coords and grid[grid.dims[0]].dtype.kind in "fi"
+
+
+def title_of(data: ks.Snapshots, column: int) -> str:
+    name = data.layout.names[column]
+    return f"{data.layout.grid.dims[0]} = {float(name):.6g}".replace("-", "−") if is_profile(data) else name
+
+
 def column_of(options: ForecastOptions, data: ks.Snapshots) -> int:
-    names = data.layout.names[:MOST_NAMES]
-    return names.index(options.variable) if options.variable in names else 0
+    """By default the first. A profile's end may never move, so it shows the place that moves most."""
+    if options.variable in (names := data.layout.names):
+        return names.index(options.variable)
+    return int(data.states[:: len(data.states) // 64 + 1].std(axis=0).argmax()) if is_profile(data) else 0
+
+
+def listed(data: ks.Snapshots, column: int) -> dict[str, str]:
+    """The menu of variables, by title: this one, and others spread over them all."""
+    names = data.layout.names
+    return {
+        title_of(data, at): names[at] for at in sorted({column, *range(0, len(names), len(names) // MOST_NAMES + 1)})
+    }
 
 
 def start_text(data: ks.Snapshots, row: int) -> str:

@@ -5,18 +5,22 @@ from functools import partial
 import numpy as np
 import xarray as xr
 
+from koopscope.forecasting.choice import overall
 from koopscope_dashboard import cache
 from koopscope_dashboard.jobs import Work
+from koopscope_dashboard.pages.forecast.choices import title_of
 from koopscope_dashboard.pages.forecast.findings import Findings, densities_of
 from koopscope_dashboard.pages.forecast.scores import framed
 from koopscope_dashboard.plots.forecast import DensityChart
 from koopscope_dashboard.text import Text
 
+FAR_WORSE = 5  # times the error of the method on show
+
 
 class Density:
     def __init__(self) -> None:
         self.chart, self.note = DensityChart("density", 380), Text("caption")
-        self.view = framed(self.chart.figure, self.note, basis=400)
+        self.view = framed(self.chart.figure, self.note, basis=340)
         self._placed: xr.Dataset | None = None
 
     def draw(self, findings: Findings, lead: int) -> Work:
@@ -29,7 +33,8 @@ class Density:
             return
         data, request = findings.data, findings.request
         # The plane is of the first variable and the last. A lone variable is set against its own past.
-        names, lag = data.layout.names, 0 if data.variables > 1 else max(request.horizon // 20, 1)
+        first, last = title_of(data, 0), title_of(data, -1)
+        lag = 0 if data.variables > 1 else max(request.horizon // 20, 1)
 
         def plane(rows: np.ndarray) -> np.ndarray:
             return np.c_[data.states[rows, 0], data.states[(rows - lag).clip(min=0), -1]].real
@@ -37,11 +42,19 @@ class Density:
         if densities is not self._placed:
             self._placed = densities
             self.chart.place(
-                plane(densities["row"].values), (names[0], names[-1] + f", {findings.after(lag)} earlier" * (lag > 0))
+                plane(densities["row"].values), (first, last + f", {findings.after(lag)} earlier" * (lag > 0))
             )
-            seen = f" from {request.alone} alone" * bool(request.alone)
-            delays = f", through {densities.attrs['delays']} delays" * (densities.attrs["delays"] > 1)
-            self.note.say(f"A diffusion forecast{seen}{delays}. Grey: earlier states. Red: the outcome.")
+        seen = f" from {request.alone} alone" * bool(request.alone)
+        delays = f", through {densities.attrs['delays']} delays" * (densities.attrs["delays"] > 1)
+        self.note.say(f"A diffusion forecast{seen}{delays}. Grey: earlier states. Red: the outcome.{_doubt(findings)}")
         rows = np.arange(request.row, min(request.row + lead + 1, len(data.states)))
         title = f"Where the state may be {findings.after(lead)} ahead"
         self.chart.show(densities["density"].values[lead], plane(rows), len(rows) > lead, title)
+
+
+def _doubt(findings: Findings) -> str:
+    errors = overall(findings.skill["error"]).to_series()
+    is_poor = errors.get("diffusion", 0) > FAR_WORSE * errors[findings.outlook.method]
+    return " It can only revisit earlier states, and did far worse in tests than the fan chart's method." * bool(
+        is_poor
+    )

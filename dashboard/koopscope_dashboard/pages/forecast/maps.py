@@ -12,6 +12,7 @@ from koopscope.fields.sea_ice import is_sea_ice
 from koopscope_dashboard import cache
 from koopscope_dashboard.island import Island
 from koopscope_dashboard.jobs import Work
+from koopscope_dashboard.pages.forecast.cell import CellPicker, position_of
 from koopscope_dashboard.pages.forecast.findings import Findings
 from koopscope_dashboard.pages.forecast.steering import Steering
 from koopscope_dashboard.plots import style
@@ -26,26 +27,12 @@ WIDE_ASPECT = 1.3
 class Maps:
     def __init__(self, steering: Steering) -> None:
         self.options, self._third = steering.options, steering.third_map
+        self.picker = CellPicker(self.options)
         self.maps = [FieldMap(f"{name} map", TALL, named=name == "third") for name in ("forecast", "outcome", "third")]
         self._edges = [IceEdges(chart, observed=style.PURPLE, forecast=style.ORANGE) for chart in self.maps[:2]]
         for chart in self.maps:
-            chart.figure.on_event(events.Tap, lambda tap: self.pick(tap.x, tap.y))
+            chart.figure.on_event(events.Tap, lambda tap: self.picker.pick(tap.x, tap.y))
         self.views = [Island(pn.pane.Bokeh(chart.figure, margin=0)) for chart in self.maps]
-        self._data: ks.Snapshots | None = None
-
-    def pick(self, x: float, y: float) -> None:
-        """A click outside the field goes back to the default: the extent, or the least certain cell."""
-        if self._data is not None:
-            grid = self._data.layout.grid
-            at = tuple(
-                np.abs(grid[name].values - place).argmin() for name, place in zip(grid.dims, (y, x), strict=True)
-            )
-            self.options.cell = int(grid.values.cumsum().reshape(grid.shape)[at]) - 1 if grid.values[at] else None
-
-    def cell(self, findings: Findings) -> int | None:
-        if self.options.cell is not None and self.options.cell < findings.data.variables:
-            return self.options.cell
-        return None if is_sea_ice(findings.data) else int(findings.outlook.std[-1].argmax())
 
     def draw(self, findings: Findings, lead: int) -> Work:
         data, outlook = findings.data, findings.outlook
@@ -81,28 +68,14 @@ class Maps:
         pictures: list[tuple[xr.DataArray, Scale, str]],
         edges: dict[str, xr.DataArray | None],
     ) -> None:
-        self._data, cell = findings.data, self.cell(findings)
+        cell = self.picker.chosen(findings)
+        self.picker.show(findings.data, cell)
         for chart, picture in zip(self.maps, pictures, strict=True):
             chart.place(geography, WIDE if geography.aspect > WIDE_ASPECT else TALL)
             chart.show(*picture)
             chart.mark_cell(None if cell is None else position_of(findings.data, cell))
         for lines in self._edges:
             lines.show(**edges)
-
-
-def position_of(data: ks.Snapshots, cell: int) -> tuple[float, float]:
-    grid = data.layout.grid
-    up, across = (float(grid[name][at]) for name, at in zip(grid.dims, np.argwhere(grid.values)[cell], strict=True))
-    return across, up
-
-
-def place_of(data: ks.Snapshots, cell: int) -> str:
-    """'latitude 75.1, longitude 48.3', or the like in the grid's own coordinates."""
-    grid = data.layout.grid
-    point = grid[tuple(np.argwhere(grid.values)[cell])]
-    if {"latitude", "longitude"} <= set(grid.coords):
-        return ", ".join(f"{name} {point[name].item():.1f}" for name in ("latitude", "longitude"))
-    return ", ".join(f"{name} {at:.4g}" for name, at in zip(grid.dims[::-1], position_of(data, cell), strict=True))
 
 
 def _scale(data: ks.Snapshots) -> Scale:

@@ -8,16 +8,18 @@ import xarray as xr
 
 import koopscope as ks
 from koopscope.fields.sea_ice import is_sea_ice
+from koopscope.forecasting.past import FEWEST_ROWS
 from koopscope.lazy import lazy
 from koopscope.records import RECORDS
 from koopscope_dashboard import analyses, cache
 from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import Page, Suggestion, columns
 from koopscope_dashboard.pages.forecast import choices
+from koopscope_dashboard.pages.forecast.cell import place_of
 from koopscope_dashboard.pages.forecast.choices import ForecastOptions
 from koopscope_dashboard.pages.forecast.density import Density
 from koopscope_dashboard.pages.forecast.findings import Findings, findings_of, headline
-from koopscope_dashboard.pages.forecast.maps import Maps, place_of
+from koopscope_dashboard.pages.forecast.maps import Maps
 from koopscope_dashboard.pages.forecast.scores import Scores, framed
 from koopscope_dashboard.pages.forecast.steering import Steering
 from koopscope_dashboard.plots.forecast import FanChart
@@ -41,8 +43,8 @@ class ForecastPage(Page):
         self._forecasting, self._drawing = self.new_job(), self.new_job()
         self.suggestion, self.steering, self.scores = Suggestion(store), Steering(options), Scores()
         self.fan, self.caption = FanChart("fan", 330), Text("caption")
-        extras = pn.Row(self.steering.variable.widget, self.steering.partial.widget, margin=(4, 0, 0, -10))
-        self._fan_view = framed(self.fan.figure, extras, self.caption, basis=400)
+        self._variables = pn.Row(self.steering.variable.widget, self.steering.partial.widget, margin=(4, 0, 0, -10))
+        self._fan_view = framed(self.fan.figure, self._variables, self.caption, basis=340)
         self._charts = pn.Column(sizing_mode="stretch_width", margin=0)
         self._arranged: list[pn.viewable.Viewable] = []
         parts = (self.headline, self.steering.view, self._charts, self.method)
@@ -67,7 +69,7 @@ class ForecastPage(Page):
 
     @staticmethod
     def suits(store: Store) -> bool:
-        return store.opened is None or store.opened.is_series
+        return store.opened is None or not _objection(store.opened)
 
     def set_theme(self, dark: bool) -> None:
         self.fan.set_theme(dark)
@@ -76,18 +78,19 @@ class ForecastPage(Page):
         self.pause()
         if self.store.recipe is None:
             return
+        objection = "" if self.store.opened is None else _objection(self.store.opened)
         source = self.store.recipe.source
         if self.findings is not None and self.findings.source.key != source.key:
             self.findings, self._charts.visible = None, False  # another source's picture would mislead
             self.headline.say("")
             self.method.say("")
-        self._body.visible = self.suits(self.store)
+        self._body.visible = not objection
         self.store.activity.problem = ""
-        if self.suits(self.store):
+        if objection:
+            self.suggestion.offer(objection, SERIES)
+        else:
             self.suggestion.withdraw()
             self._forecasting.start(self._forecast(source))
-        else:
-            self.suggestion.offer("This source is many short trajectories, and a forecast needs one long one.", SERIES)
 
     def result(self) -> xr.Dataset | None:
         return None if self.findings is None else self.findings.outlook.dataset()
@@ -127,7 +130,7 @@ class ForecastPage(Page):
         is_map, history = choices.is_map(data), max(findings.request.horizon, SHORTEST_HISTORY)
         yield partial(self.steering.show, data, choices.request_of(self.options, data))
         yield partial(self._arrange, data)
-        column = self.maps.cell(findings) if is_map else choices.column_of(self.options, data)
+        column = self.maps.picker.chosen(findings) if is_map else choices.column_of(self.options, data)
         track = findings.outlook.track(0 if findings.request.alone else column, history)
         yield partial(self._show, findings, track, column, lead)
         yield from (self.maps if is_map else self.density).draw(findings, lead)
@@ -143,6 +146,7 @@ class ForecastPage(Page):
         else:
             charts.insert(1, self.density.view)
         if charts != self._arranged:
+            self._fan_view[1] = self.maps.picker.view if choices.is_map(data) else self._variables
             # Figures that join a FlexBox already on screen would miss the theme.
             self._arranged, self._charts.objects = charts, [columns(*charts)]
         self._charts.visible = True
@@ -153,10 +157,9 @@ class ForecastPage(Page):
             name, subject, units, hint = "extent", "the extent", "million km²", "Click a map for one cell."
         elif choices.is_map(data):
             name, subject = str(data.layout.grid.attrs.get("long_name", "value")), "the marked cell"
-            hint = f"The cell at {place_of(data, column)}. Click a map for another"
-            hint += ", or its land for the extent." if is_sea_ice(data) else "."
+            hint = f"The cell at {place_of(data, column)}. Click a map for another."
         else:
-            name = subject = data.layout.names[column]
+            name = subject = "the value at " * choices.is_profile(data) + choices.title_of(data, column)
         if np.iscomplexobj(data.states):
             name, subject = f"Re {name}", f"the real part of {subject}"
         self.headline.say(headline(findings, track, subject, units, lead), lead=f"{data.about.title}.")
@@ -165,3 +168,11 @@ class ForecastPage(Page):
         )
         self.fan.show(track, data.time_unit, f"{name} ({units})" if units else name, lead)
         self.scores.show(findings, lead)
+
+
+def _objection(data: ks.Snapshots) -> str:
+    if not data.is_series:
+        return "This source is many short trajectories, and a forecast needs one long one."
+    if len(data.states) < FEWEST_ROWS - 1:
+        return f"This source has {len(data.states)} snapshots, which is too few to test a forecast on."
+    return ""

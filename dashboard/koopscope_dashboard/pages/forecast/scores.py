@@ -10,9 +10,7 @@ from koopscope.results.summary import plural
 from koopscope_dashboard.island import Island
 from koopscope_dashboard.pages.base import stretching
 from koopscope_dashboard.pages.forecast.findings import Findings
-from koopscope_dashboard.plots.skill import SkillChart
-
-WORST_SHOWN = 1.3  # times climatology's error
+from koopscope_dashboard.plots.skill import ErrorChart, SkillChart
 
 
 def framed(plot: figure, *others: pn.viewable.Viewable, basis: int) -> pn.Column:
@@ -22,7 +20,7 @@ def framed(plot: figure, *others: pn.viewable.Viewable, basis: int) -> pn.Column
 
 class Scores:
     def __init__(self) -> None:
-        self.error = SkillChart("error", 330, "squared error ÷ climatology's", has_legend=True)
+        self.error = ErrorChart("error", 330)
         self.by_lead, self.by_month = (
             SkillChart(f"accuracy by {name}", 270, "accuracy (%)") for name in ("lead", "month")
         )
@@ -35,7 +33,7 @@ class Scores:
         skill, shown, data = findings.skill, findings.outlook.method, findings.data
         across, timed = f"lead ({plural(data.time_unit)})", skill.assign_coords(lead=skill["lead"] * data.dt)
         title = f"Error in tests from {skill.sizes['start']:,} earlier starts"
-        self.error.show(timed["error"], shown, across, title, (0, WORST_SHOWN))
+        self.error.show_errors(timed["error"], shown, across, title)
         if "accuracy" in skill:
             by_lead = timed["accuracy"].mean("start")
             self.by_lead.show(by_lead, shown, across, "Cells on the right side of the ice edge", _limits(by_lead))

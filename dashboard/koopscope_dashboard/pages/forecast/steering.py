@@ -22,9 +22,9 @@ class Steering:
         self._data: ks.Snapshots | None = None
         slider = partial(pmui.IntSlider, start=1, end=2, show_value=False, tooltips=False, margin=(2, 10))
         select = partial(pmui.Select, margin=(6, 10))
-        self.start = self._control("start", slider, 190, self._move_start)
-        self.horizon, self.lead = self._control("horizon", slider, 160), self._control("lead", slider, 150)
-        self.method = self._control("method", select, 210)
+        self.start = self._control("start", slider, 170, self._move_start)
+        self.horizon, self.lead = self._control("horizon", slider, 150), self._control("lead", slider, 130)
+        self.method = self._control("method", select, 180)
         self.variable, self.third_map = self._control("variable", select, 150), self._control("third_map", select, 170)
         self.cut = self._control("cut", partial(pmui.FloatSlider, end=1, step=0.01, margin=(2, 10)), 190)
         self.partial = self._control("partial", partial(pmui.Switch, margin=10), 180)
@@ -59,11 +59,11 @@ class Steering:
         self.lead.show(lead, end=max(request.horizon, 2), label=f"Lead: {span(lead)}")
         self.cut.show(options.cut)
         self.third_map.widget.visible = is_map = choices.is_map(data)
-        names = [""] if is_map else data.layout.names[: choices.MOST_NAMES]
-        self.variable.show(
-            options.variable if options.variable in names else names[0], options=names, visible=len(names) > 1
-        )
-        self.partial.show(options.partial, visible=len(names) > 1 and not data.layout.is_gridded)
+        if not is_map:
+            column = choices.column_of(options, data)
+            self.variable.show(data.layout.names[column], options=choices.listed(data, column))
+        self.variable.widget.visible = has_choice = data.variables > 1 and not is_map
+        self.partial.show(options.partial, visible=has_choice and not data.layout.is_gridded)
 
     def offer(self, methods: list[str]) -> None:
         """Only the methods that suit the data."""

@@ -38,11 +38,6 @@ class LimitsPage(Page):
     def open_view(self) -> View:
         return cast(View, self.views.card)
 
-    @staticmethod
-    def default_source() -> str:
-        """The page needs none, so it leaves the next page the usual one."""
-        return "duffing"
-
     def refresh(self) -> None:
         self.open_view.refresh()
 

@@ -39,7 +39,9 @@ class Resonances(View):
         self.controls.append(folded("Shape of the map", expert.view, margin=(4, 14)))
         self.plane = AnswerPlane("resonances", "resonances", edmd="EDMD, with infinite data")
         self.charts = LiveChart(height=215), LiveChart(height=215)
-        buttons = pmui.RadioButtonGroup(options=TOPIC_NAMES, size="small", margin=(0, 0, 4, 62))
+        buttons = pmui.RadioButtonGroup(
+            options=TOPIC_NAMES, description=self.options.param.topic.doc, size="small", margin=(0, 0, 4, 62)
+        )
         self.topic = Control(buttons, lambda topic: setattr(self.options, "topic", topic or self.options.topic))
         beside = stretching(buttons, *(chart.view for chart in self.charts), basis=490)
         self.view = columns(framed(self.plane.figure), beside)

@@ -9,6 +9,7 @@ import panel_material_ui as pmui
 import xarray as xr
 
 import koopscope as ks
+from koopscope.results.eigenpairs import FEWEST_CYCLES
 from koopscope.results.summary import duration
 from koopscope.spectral.embedding import most_delays
 from koopscope.spectral.series import Series
@@ -92,9 +93,16 @@ class RankedFunctions(Section):
         self.result, self.script = result, script
 
 
+def _oscillates(functions: xr.Dataset) -> xr.DataArray:
+    """A trend has a strongest frequency too, but the record holds too few of its cycles."""
+    span = functions.sizes["sample"] * functions.attrs["spacing"] * functions.attrs["dt"]
+    return abs(functions["frequency"]) * span >= FEWEST_CYCLES
+
+
 def _period(function: xr.Dataset) -> str:
-    frequency = abs(function["frequency"].item())
-    return f"has a period of {duration(1 / frequency, function.attrs['time_unit'])}" if frequency else "is a trend"
+    if not _oscillates(function):
+        return "is too slow to tell from a trend"
+    return f"has a period of {duration(1 / abs(function['frequency'].item()), function.attrs['time_unit'])}"
 
 
 class Patterns(RankedFunctions):
@@ -112,12 +120,13 @@ class Patterns(RankedFunctions):
         return ks.spectral.patterns, {"method": self.options.kernel, "delays": delays}
 
     def words(self, result: xr.Dataset, chosen: xr.Dataset) -> str:
-        about, pure = result.attrs, int((result["purity"] > 0.9).sum())
+        about, pure = result.attrs, int(((result["purity"] > 0.9) & _oscillates(result)).sum())
+        share = f", and keeps {chosen['purity'].item():.0%} there" * bool(_oscillates(chosen))
         window = duration(about["delays"] * about["stride"] * about["dt"], about["time_unit"], 2)
         return (
-            f"With windows of {window}, {pure or 'none'} of the {result.sizes['pattern']} leading patterns keep "
-            f"over 90% of their variance at one frequency. Pattern {chosen['pattern'].item() + 1} {_period(chosen)}, "
-            f"and keeps {chosen['purity'].item():.0%} there."
+            f"With windows of {window}, {pure or 'none'} of the {result.sizes['pattern']} leading patterns "
+            f"{'oscillate' if pure > 1 else 'oscillates'} with over 90% of the variance at one frequency. "
+            f"Pattern {chosen['pattern'].item() + 1} {_period(chosen)}{share}."
         )
 
 
@@ -139,6 +148,6 @@ class Generator(RankedFunctions):
         smoothest = " and ".join(number(value, 4) for value in result["frequency"].values[:2])
         return (
             f"In {result.attrs['size']} basis functions, the smoothest oscillations turn at {smoothest} cycles per "
-            f"{result.attrs['time_unit']}. Number {chosen['mode'].item() + 1} {_period(chosen)} and a residual of "
+            f"{result.attrs['time_unit']}. Number {chosen['mode'].item() + 1} {_period(chosen)}; its residual is "
             f"{number(chosen['residual'].item(), 2)}."
         )

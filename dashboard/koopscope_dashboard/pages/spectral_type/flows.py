@@ -65,7 +65,7 @@ class Panel:
             self.density.replace(
                 curve.opts(xticks=3, yticks=[1e-4, 1e-1, 1e2], ylabel="density", xlabel="frequency", backend_opts={})
             )
-            self.share.replace(eigenvalue_share.against_lag(averages, ticks=3).opts(show_legend=False))
+            self.share.replace(eigenvalue_share.against_lag(averages, ticks=3).opts(show_legend=False, ylabel="RAGE"))
 
 
 class Flows(Section):

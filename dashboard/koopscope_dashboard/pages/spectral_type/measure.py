@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import panel as pn
 import xarray as xr
 
 import koopscope as ks
@@ -37,11 +38,15 @@ class SmoothedMeasure(Section):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.density, self.stems, self.attractor = LiveChart(height=275), LiveChart(height=150), LiveChart(height=265)
+        self.density, self.stems, self.attractor = LiveChart(height=275), LiveChart(height=150), LiveChart(height=245)
         self.table = plain_table(pagination="remote", page_size=TABLE_ROWS, selectable=1)
         self.table.on_click(lambda event: setattr(self.options, "line", event.row + 1))
-        self.legend, self._listing = Text("small", min_height=22), Island(self.table, sizing_mode="stretch_width")
-        self._beside = stretching(self.legend, self.attractor.view, self._listing, basis=340)
+        self.legend, self._listing = Text("small", align="center"), Island(self.table, sizing_mode="stretch_width")
+        self._line = OptionsForm(self.options, "line", width=130).controls["line"].widget
+        self._line.tooltips = False
+        above = pn.Row(self.legend, self._line, sizing_mode="stretch_width", margin=0)
+        self._beside = stretching(above, self.attractor.view, self._listing, basis=340)
+        self._beside.visible = False
         self._painted: tuple[Subject, int] | None = None
         form = OptionsForm(self.options, "smoothing", "order", "whole_range", width=170)
         self.view = stacked(
@@ -89,11 +94,11 @@ class SmoothedMeasure(Section):
         if picture is not None:
             self.attractor.replace(coherent.painted(*picture, key=any_lines))
         self._painted = subject, line
+        self._line.param.update(end=max(lines.sizes["line"], self.options.line, 2), visible=lines.sizes["line"] > 1)
         if not any_lines:
             self.legend.say("No eigenvalue was found, so there is no eigenfunction to paint.")
             return
-        more = " Click another:" * (lines.sizes["line"] > 1)
-        self.legend.say(f"The eigenfunction of period {duration(lines['period'].values[line], unit)}.{more}")
+        self.legend.say(f"The eigenfunction of period {duration(lines['period'].values[line], unit)}.")
         rows = {
             "Frequency": [number(value, 4) for value in lines["frequency"].values],
             "Period": [number(value, 4) for value in lines["period"].values],

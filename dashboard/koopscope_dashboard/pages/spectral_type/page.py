@@ -8,10 +8,11 @@ import xarray as xr
 
 import koopscope as ks
 from koopscope.records import RECORDS
+from koopscope.spectral.series import SHORTEST
 from koopscope_dashboard import analyses
 from koopscope_dashboard.controls import FIT, Control
 from koopscope_dashboard.jobs import Work
-from koopscope_dashboard.pages.base import Page
+from koopscope_dashboard.pages.base import Page, Suggestion
 from koopscope_dashboard.pages.deck import Deck
 from koopscope_dashboard.pages.spectral_type.coherent import Generator, Patterns
 from koopscope_dashboard.pages.spectral_type.flows import CAVITY, Flows
@@ -37,13 +38,16 @@ class SpectralTypePage(Page):
         self.options = store.options(SpectralOptions)
         self.subject: Subject | None = None
         self.warning, self._analysing = Text("notice"), self.new_job()
-        menu = pmui.Select(label="Observable", options=[EVERYTHING], size="small", visible=False, **FIT)
+        about = {"label": "Observable", "description": "One variable to analyse, or all of them together."}
+        menu = pmui.Select(options=[EVERYTHING], size="small", visible=False, **about, **FIT)
         self.observable = Control(menu, lambda name: setattr(self.options, "variable", name * (name != EVERYTHING)))
         self.controls = menu
-        self.sections = Deck(SECTIONS, self, self.options.tab, margin=0)
+        self.sections = Deck(SECTIONS, self, self.options.tab, variant="scrollable", margin=0)
         self.sections.follow(self.options, "tab")
         self.options.on_change(lambda: self.refresh() if self.shown else None, "variable")
-        self.view = stacked(self.headline, self.method, self.warning, self.sections.menu, self.sections.view)
+        self.suggestion = Suggestion(store)
+        self._body = stacked(self.headline, self.method, self.warning, self.sections.menu, self.sections.view)
+        self.view = stacked(self.suggestion.view, self._body)
 
     @staticmethod
     def default_source() -> str:
@@ -51,8 +55,9 @@ class SpectralTypePage(Page):
 
     @staticmethod
     def suits(store: Store) -> bool:
-        """Pairs work too, but a series shows much more."""
-        return store.opened is not None and store.opened.is_series
+        """Pairs work too, but a series shows so much more that they are kept only if the visitor chose them."""
+        data = store.opened
+        return data is not None and (len(data.states) >= SHORTEST if data.is_series else store.source_was_picked)
 
     @property
     def section(self) -> Section:
@@ -76,13 +81,24 @@ class SpectralTypePage(Page):
         names = data.layout.names if not data.layout.is_gridded and 1 < data.variables <= MOST_LISTED else []
         subject = Subject(source, variable if variable in names else None)
         yield partial(self._offer, names, subject.variable)
-        yield partial(self._adopt, subject, subject.found)
+        try:
+            found = subject.found
+        except ks.DataError as error:
+            yield partial(self._refuse, str(error))
+        else:
+            yield partial(self._adopt, subject, found)
+
+    def _refuse(self, reason: str) -> None:
+        """The last picture goes too, since it is of another signal."""
+        self._body.visible = False
+        self.suggestion.offer(reason, self.default_source())
 
     def _offer(self, names: list[str], variable: str | None) -> None:
         self.observable.show(variable or EVERYTHING, options=[EVERYTHING, *names], visible=bool(names))
 
     def _adopt(self, subject: Subject, found: "ks.spectral.SpectralType") -> None:
-        self.subject = subject
+        self.subject, self._body.visible = subject, True
+        self.suggestion.withdraw()
         self.headline.say(found.finding, lead=f"{found.signal.data.about.title}.")
         self.method.say(f"{found.signal.description}.")
         self.warning.say(found.warning)

@@ -5,16 +5,20 @@ from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 import panel as pn
+import panel_material_ui as pmui
 import xarray as xr
 
 import koopscope as ks
 from koopscope.zubov import Basin
 from koopscope.zubov.diagnostics import COUNTS
 from koopscope_dashboard.cache import shared
+from koopscope_dashboard.controls import SLIDER, Control
 from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.options import OptionsForm
 from koopscope_dashboard.pages.deck import Card
 from koopscope_dashboard.pages.stability import words
+from koopscope_dashboard.pages.stability.study import Study
+from koopscope_dashboard.pages.table import number
 from koopscope_dashboard.plots import stability
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.text import Text
@@ -23,6 +27,7 @@ if TYPE_CHECKING:
     from koopscope_dashboard.pages.stability.page import StabilityPage
 
 POWERS = 12
+LAUNCH = ("launch_across", "launch_up")
 
 
 class Diagnostic(Card):
@@ -51,13 +56,35 @@ class Trajectory(Diagnostic):
     """The page draws the trajectory whichever tab is open, so it does the work."""
 
     title = "Trajectory"
+    heights = (250,)
+
+    def __init__(self, page: "StabilityPage") -> None:
+        super().__init__(page)
+        look = SLIDER | {"show_value": False, "tooltips": False}
+        self.sliders = [
+            Control(pmui.FloatSlider(description=page.options.param[name].doc, **look), self._move) for name in LAUNCH
+        ]
+        self.view.insert(-1, pn.Row(*(slider.widget for slider in self.sliders), sizing_mode="stretch_width", margin=0))
 
     def refresh(self) -> None:
         study, trajectory, level = self.page.study, self.page.trajectory, self.page.level
         if study is not None and trajectory is not None:
             self.caption.say(*words.verdict(trajectory, level, study))
             self.charts[0].show(stability.along(trajectory, level))
-            self.note.say(f"Click the picture to try another state. {study.basin.safety.guarantee}")
+            self.note.say(f"A click on the picture moves the start too. {study.basin.safety.guarantee}")
+            self._show_start(study, trajectory["state"].values[0, study.view.plane])
+
+    def _move(self, _: float) -> None:
+        self.page.pick(*(slider.widget.value for slider in self.sliders))
+
+    def _show_start(self, study: Study, start: np.ndarray) -> None:
+        """As it was asked for: a slider that snapped to the nearest recorded state could not be stepped away."""
+        for slider, name, axis, actual in zip(self.sliders, LAUNCH, ("across", "up"), start.tolist(), strict=True):
+            asked, places = getattr(self.page.options, name), study.picture[axis]
+            low, high = places.values[[0, -1]].tolist()
+            value = asked if asked is not None and low <= asked <= high else float(np.clip(actual, low, high))
+            label = f"Start in {places.attrs['long_name']}: {number(value)}"
+            slider.show(value, start=low, end=high, step=(high - low) / 100, label=label)
 
 
 class Distance(Diagnostic):
@@ -114,7 +141,7 @@ class Count(Sweep):
 
 class Powers(Sweep):
     title = "Operator"
-    heights = (150, 220)
+    heights = (165, 205)
     powers = POWERS
 
     def show(self, table: xr.Dataset) -> None:

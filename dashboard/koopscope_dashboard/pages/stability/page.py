@@ -21,9 +21,11 @@ from koopscope_dashboard.pages.stability.options import StabilityOptions
 from koopscope_dashboard.pages.stability.study import Request, Study, Subject
 from koopscope_dashboard.plots.basin_map import BasinMap
 from koopscope_dashboard.store import Store
+from koopscope_dashboard.turns import current_run
 
 CARDS = {"trajectory": Trajectory, "distance": Distance, "count": Count, "operator": Powers}
 REFITTING = ("samples", "step", "cost", "width", "ridge", "scattered", "equilibrium", "plane", "offset", "last_offset")
+PICTURE = {"flex": "9 1 480px", "min-width": "0", "max-width": "max(100vh - 165px, 480px)"}  # never below the fold
 
 
 class StabilityPage(Page):
@@ -38,9 +40,9 @@ class StabilityPage(Page):
         self._fitting, self._launching = self.new_job(), self.new_job()
         self.map, self.form, self.suggestion = BasinMap(store.dark), Form(options), Suggestion(store)
         self.controls = self.form.view
-        self.tabs = Deck(CARDS, self, options.tab, margin=0)
+        self.tabs = Deck(CARDS, self, options.tab, variant="scrollable", margin=0)
         self.tabs.follow(options, "tab")
-        picture = Island(pn.pane.Bokeh(self.map.figure, margin=0))
+        picture = Island(pn.pane.Bokeh(self.map.figure, sizing_mode="scale_width", margin=0), styles=PICTURE)
         self._body = pn.Column(
             self.method,
             columns(picture, stretching(self.tabs.menu, self.tabs.view, basis=350)),
@@ -63,10 +65,12 @@ class StabilityPage(Page):
 
     @staticmethod
     def suits(store: Store) -> bool:
-        """Nothing attracts where a measure is preserved."""
-        if store.system is not None:
-            return len(store.system.variables) in SIZES and not store.system.preserves_measure
-        return not store.is_gridded if store.opened is None else store.opened.variables in SIZES
+        """Nothing attracts where a measure is preserved. Inside a job there is also time to look for a rest state."""
+        if (subject := Subject.of(store)) is None:
+            return not store.is_gridded
+        if subject.variables not in SIZES or (subject.system is not None and subject.system.preserves_measure):
+            return False
+        return current_run.get() is None or subject.comes_to_rest()
 
     @property
     def level(self) -> float:
@@ -74,12 +78,8 @@ class StabilityPage(Page):
 
     def refresh(self) -> None:
         self.pause()
-        store = self.store
-        if store.recipe is not None and store.opened is not None:
-            source = store.recipe.source._replace(pairs=None) if store.system else store.recipe.source
-            self._fitting.start(
-                self._fit(Subject(source, store.opened.about.title, store.opened.variables, store.system))
-            )
+        if (subject := Subject.of(self.store)) is not None:
+            self._fitting.start(self._fit(subject))
 
     def pick(self, across: float, up: float) -> None:
         if self.study is not None:
@@ -135,7 +135,7 @@ class StabilityPage(Page):
         self.suggestion.withdraw()
         if not is_suitable:
             other = "damped-duffing" if subject.source.key == "duffing" else self.default_source()
-            self.suggestion.offer("This page needs a source that comes to rest.", other)
+            self.suggestion.offer("This page needs two to four variables that come to rest.", other)
 
     def _adopt(self, study: Study) -> None:
         self.study, self.trajectory, self._body.visible = study, None, True

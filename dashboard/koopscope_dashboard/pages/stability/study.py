@@ -14,6 +14,7 @@ from koopscope_dashboard import analyses
 from koopscope_dashboard.cache import shared
 from koopscope_dashboard.pages.stability.options import PLANES, StabilityOptions
 from koopscope_dashboard.recipes import Source
+from koopscope_dashboard.store import Store
 
 Keywords = tuple[tuple[str, Any], ...]
 
@@ -27,11 +28,27 @@ class Subject:
     variables: int
     system: ks.systems.System | None = field(compare=False)
 
+    @classmethod
+    def of(cls, store: Store) -> "Subject | None":
+        """None while the source loads."""
+        recipe, data, system = store.recipe, store.opened, store.system
+        if recipe is None or data is None:
+            return None
+        return cls(
+            recipe.source._replace(pairs=None) if system else recipe.source, data.about.title, data.variables, system
+        )
+
     def load(self) -> ks.systems.System | ks.Snapshots:
         return self.system or analyses.load(self.source)
 
     def equilibria(self) -> np.ndarray:
         return shared(_equilibria, self)
+
+    def comes_to_rest(self) -> bool:
+        try:
+            return len(self.equilibria()) > 0
+        except ks.DataError:
+            return False
 
 
 class Request(NamedTuple):

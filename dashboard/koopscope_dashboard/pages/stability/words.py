@@ -30,7 +30,7 @@ def headline(study: Study, level: float) -> str:
 def method(study: Study) -> str:
     basin = study.basin
     words = (
-        f"Zubov's function ζ, learned from {len(basin.samples):,} samples with a step of "
+        f"Zubov's function ζ, learned from {len(basin.samples):,} samples, each followed for "
         f"{duration(basin.step, basin.source.time_unit)}. "
         f"The learned operator Z has spectral radius {basin.spectral_radius:.2f}."
     )
