@@ -13,6 +13,8 @@ def test_a_visit_to_the_stability_page(offline):
     offline.until(f"{reaches('boundary')} < 1.8")
     offline.click("basin map", 1.85, 0)
     offline.sees("The prediction failed.")
+    offline.nudge("Start in x", 5)
+    offline.sees("The prediction held.")
     offline.nudge("Samples", -2)
     offline.sees("learned from 625 samples")
     offline.tab("Distance")

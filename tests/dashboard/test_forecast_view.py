@@ -34,6 +34,13 @@ def test_a_series_follows_its_options_and_its_script_gives_its_result():
     page = page_of("lorenz", count=700)
     assert "it turned out to be" in page.headline.words and "baseline" in page.method.words
     assert len(drawn(page.scores.error.figure, "error lines")["name"]) == 10
+    baselines = page.findings.skill["error"].sel(forecaster=["climatology", "persistence", "trend"])
+    assert (
+        page.scores.error.figure.y_range.start
+        < baselines.min()
+        < baselines.max()
+        < page.scores.error.figure.y_range.end
+    )
 
     settled(page, start="end", horizon=10, lead=99, variable="z", partial=True, method="koopman-modes", cut=0.9)
     assert "0.5 time units ahead" in page.headline.words and "turned out" not in page.headline.words
@@ -70,3 +77,6 @@ def test_any_series_or_field_is_drawn(monkeypatch, seed):
     page = settled(page_of("lorenz", count=100, seed=seed), cell=3, third_map="probability")
     assert "is forecast to be" in page.headline.words
     assert np.isfinite(drawn(page.fan.figure, "fan band")["upper"]).all()
+    if seed == 9_001:
+        page.maps.picker.sliders["row"].widget.value += 2
+        assert settled(page).options.cell == 23

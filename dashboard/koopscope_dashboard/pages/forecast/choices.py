@@ -79,10 +79,11 @@ def title_of(data: ks.Snapshots, column: int) -> str:
 
 
 def column_of(options: ForecastOptions, data: ks.Snapshots) -> int:
-    """By default the first. A profile's end may never move, so it shows the place that moves most."""
+    """By default the first; in a profile or a crowd, whose first may never move, the one that moves most."""
     if options.variable in (names := data.layout.names):
         return names.index(options.variable)
-    return int(data.states[:: len(data.states) // 64 + 1].std(axis=0).argmax()) if is_profile(data) else 0
+    is_crowd = is_profile(data) or data.variables > MOST_NAMES
+    return int(data.states[:: len(data.states) // 64 + 1].std(axis=0).argmax()) if is_crowd else 0
 
 
 def listed(data: ks.Snapshots, column: int) -> dict[str, str]:
