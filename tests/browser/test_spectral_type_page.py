@@ -13,7 +13,7 @@ def test_offline_the_torus_opens_and_every_tab_draws(offline):
     for tab, words in {
         "Eigenvalue share": "Yes, so far",
         "Four flows": "Simulated systems stand in",
-        "Coherent patterns": "leading patterns keep",
+        "Coherent patterns": "leading patterns oscillate",
         "Generator": "the smoothest oscillations turn at",
     }.items():
         offline.tab(tab)
