@@ -8,7 +8,10 @@ function applyInOrder(bokehDocument) {
   const applyAndWait = async (patch, buffers) => {
     const known = bokehDocument.all_models
     apply(patch, buffers)
-    const building = new Set([...bokehDocument.all_models].filter((model) => !known.has(model) && FRAGILE.test(model.type)))
+    const arrivals = [...bokehDocument.all_models].filter((model) => !known.has(model))
+    // Bokeh would send these back whole with their first event, which a component cannot be.
+    for (const model of arrivals) bokehDocument._new_models.delete(model)
+    const building = new Set(arrivals.filter((model) => FRAGILE.test(model.type)))
     for (const deadline = performance.now() + LONGEST_WAIT_MS; building.size && performance.now() < deadline; ) {
       await new Promise((resolve) => setTimeout(resolve, 15))
       for (const view of Bokeh.index.all_views()) if (building.has(view.model) && view.has_finished()) building.delete(view.model)

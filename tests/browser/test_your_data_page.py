@@ -21,7 +21,8 @@ def has_no_markup(page):
 
 
 def test_from_an_upload_to_a_report_that_opens_offline(offline, browser, tmp_path):
-    offline.open("page=your-data")
+    offline.open("page=lessons")
+    offline.tab("Your data")
     offline.upload(write_tides(tmp_path / "tides.csv"))
     offline.sees("the strongest has a period of 12.4 hours")
     offline.sees(", ".join(MARKED_UP))

@@ -31,7 +31,9 @@ class Slide(Part):
     _esm = script("slide")
 
     def __init__(self, on_reset: Callable[[], None]) -> None:
-        super().__init__(visible=False, styles={"flex": "1 1 320px", "min-width": "0"})
+        super().__init__(
+            visible=False, css_classes=["in-view"], styles={"flex": "1 1 clamp(320px, 24%, 480px)", "min-width": "0"}
+        )
         self._on_reset = on_reset
 
     def _handle_msg(self, _: Any) -> None:

@@ -6,6 +6,7 @@ from koopscope_dashboard.lessons.catalogue import catalogue
 from koopscope_dashboard.pages.base import Page
 from koopscope_dashboard.sheet import Sheet
 from koopscope_dashboard.store import Store
+from koopscope_dashboard.text import Text
 
 
 class LessonsPage(Page):
@@ -21,6 +22,7 @@ class LessonsPage(Page):
         )
         self.list = Sheet("Start", self._start, css_classes=["roomy"], max_width=980)
         self.list.fill((one.title, one.summary, f"{len(one.steps)} steps") for one in self._lessons.values())
+        self.controls = Text("small", "In a lesson, the controls of each page appear here.", margin=(6, 14))
         self.view = pn.Column(self.headline, self.list, sizing_mode="stretch_width", margin=0)
 
     def refresh(self) -> None:
