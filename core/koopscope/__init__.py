@@ -3,7 +3,7 @@
 import pkgutil
 from typing import TYPE_CHECKING, Any
 
-from koopscope import convergence, dictionaries, fields, findings, progress, records, systems
+from koopscope import convergence, dictionaries, fields, findings, parallel, progress, records, systems
 from koopscope.advice import advise
 from koopscope.data import About, Snapshots
 from koopscope.errors import DataError
@@ -48,6 +48,7 @@ __all__ = [
     "from_function",
     "limits",
     "load",
+    "parallel",
     "progress",
     "read",
     "reading",

@@ -71,9 +71,11 @@ def suggested(source: Source) -> Dictionary:
 def opened(files: Files, choices: Values) -> "ks.reading.Reading | xr.Dataset":
     """What was understood from the files, or the saved result that they hold.
 
-    A damaged file can crash the libraries that read it, so that happens in a worker.
+    A damaged file can crash the libraries that read it, so a visitor's are read in a worker.
     """
-    return cache.shared(_readers.run, _open, files, choices)
+    return (
+        cache.shared(_readers.run, _open, files, choices) if files.are_uploads else cache.shared(_open, files, choices)
+    )
 
 
 def analyse(recipe: Recipe) -> Analysis:
@@ -113,7 +115,10 @@ def _load(source: Source) -> ks.Snapshots:
     if source.files is None:
         return RECORDS[source.key].load()
     reading = opened(source.files, source.values)
-    assert not isinstance(reading, xr.Dataset) and reading.data is not None, "the inbox passes on only usable data"
+    if isinstance(reading, xr.Dataset):
+        raise ks.DataError(f"{source.files.label} is a saved result, and holds no data. Name the data itself.")
+    if reading.data is None:
+        raise ks.DataError(reading.problem)
     return reading.data
 
 

@@ -28,7 +28,14 @@ THEME = {
     | {"palette": {"primary": {"main": "#7db8e8"}, "background": {"default": "#10151c", "paper": "#10151c"}}},
 }
 HEADER = {
-    "& .MuiAppBar-root": {"backgroundColor": "#12304b", "backgroundImage": "none", "boxShadow": "none", "color": "#fff"}
+    "& .MuiAppBar-root": {
+        "backgroundColor": "#12304b",
+        "backgroundImage": "none",
+        "boxShadow": "none",
+        "color": "#fff",
+    },
+    "--beside-tabs": "470px",
+    "@media (max-width: 1150px)": {"--beside-tabs": "345px", "& .MuiAppBar-root h3": {"display": "none"}},
 }
 TABS = {
     "& .MuiTab-root": {"color": "#b9cde0", "minWidth": 0, "padding": "12px 11px"},
@@ -72,7 +79,7 @@ class App:
         return cast(Page, self.pages.card)
 
     def _assemble(self) -> pmui.Page:
-        self.pages.menu.styles = {"flex": "0 1 auto", "min-width": "0"}
+        self.pages.menu.styles = {"flex": "0 1 auto", "min-width": "0", "max-width": "calc(100vw - var(--beside-tabs))"}
         problems = pn.Row(self.problem, self.retry, sizing_mode="stretch_width", margin=0)
         stage = pn.Column(
             self.link_problem, problems, self.pages.view, margin=0, styles={"flex": "99 1 600px", "min-width": "0"}

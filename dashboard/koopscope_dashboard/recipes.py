@@ -24,6 +24,7 @@ class Files(NamedTuple):
     """What was dropped on the page at one time, or named on the command line."""
 
     paths: tuple[str, ...]
+    are_uploads: bool = False
     by_name_only: bool = False  # whether exports must keep their folder to themselves
 
     @property

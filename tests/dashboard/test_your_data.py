@@ -32,7 +32,7 @@ def tides(tmp_path):
 
 
 def dropped(app, *paths):
-    app.page.tabs.card.receive(Files(tuple(map(str, paths)), by_name_only=True))
+    app.page.tabs.card.receive(Files(tuple(map(str, paths)), are_uploads=True, by_name_only=True))
     settle(app.store.activity)
     return app
 
@@ -157,3 +157,16 @@ def test_the_command_line_forecasts(tides, capsys):
 def test_figures_show_themselves_in_a_notebook(tides):
     model = ks.fit(ks.read(tides), ks.dictionaries.Delays(20))
     assert all("<svg" in figure._repr_svg_() for figure in (figures.spectrum(model), figures.mode(model)))
+
+
+def test_a_file_too_large_to_load_is_served_and_analysed_in_place(tmp_path, monkeypatch):
+    monkeypatch.setattr("koopscope.reading.limits.LAZY_ABOVE", 10_000)
+    time = np.arange(6_000)
+    values = np.sin(0.5 * time)[:, None] * [1, 2] + 0.05 * np.random.default_rng(0).standard_normal((len(time), 2))
+    xr.DataArray(values, {"time": time}, ("time", "sensor"), "height").to_netcdf(tmp_path / "long.nc")
+    app = opened("page=your-data&source=file&dictionary=delays&size=30", files=Files((str(tmp_path / "long.nc"),)))
+    assert app.store.opened.is_lazy
+    for key in ("your-data", "spectrum", "modes", "spectral-type"):
+        app.store.page = key
+        settle(app.store.activity)
+        assert app.problem.words == "" and "12.6" in app.page.headline.words

@@ -4,8 +4,9 @@ from urllib.parse import urlencode
 
 import koopscope as ks
 from koopscope import storage
+from koopscope_dashboard import analyses
 from koopscope_dashboard.commands import printing
-from koopscope_dashboard.commands.arguments import Arguments, Count, Flag, Outs, load
+from koopscope_dashboard.commands.arguments import Arguments, Count, Flag, Outs
 from koopscope_dashboard.exports.takeaway import Takeaway
 from koopscope_dashboard.recipes import Recipe, kind_of, values_of
 
@@ -64,7 +65,7 @@ def analyse(
         storage.require_free(path, overwrite)
     arguments = Arguments(settings)
     chosen = arguments.source(source, variable, count, seed)
-    data = load(chosen)
+    data = analyses.load(chosen)
     if advise and dictionary:
         raise ks.DataError("--advise chooses the dictionary. Leave out one of the two.")
     trials = ks.advise(data, tolerance) if advise else []

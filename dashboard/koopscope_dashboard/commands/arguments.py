@@ -9,7 +9,6 @@ from cyclopts import Parameter, validators
 
 import koopscope as ks
 from koopscope.dictionaries import DICTIONARIES, Dictionary
-from koopscope_dashboard import analyses
 from koopscope_dashboard.recipes import BUILT_IN, EQUATIONS, FILE, Files, Source, exposed, parse
 
 Flag = Annotated[bool, Parameter(negative="")]
@@ -58,14 +57,6 @@ class Arguments:
         self._known += parameters
         given = sorted(set(parameters) & set(self._left))
         return tuple((name, parse(name, parameters[name], self._left.pop(name))) for name in given)
-
-
-def load(source: Source) -> ks.Snapshots:
-    """In this process: a command has no other visitors to protect."""
-    if source.files is None:
-        return analyses.load(source)
-    data = ks.read(source.files.argument, **dict(source.values))
-    return data.head(source.pairs) if source.pairs else data
 
 
 def option(name: str) -> str:

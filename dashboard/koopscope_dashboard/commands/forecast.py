@@ -7,8 +7,9 @@ import xarray as xr
 
 import koopscope as ks
 from koopscope import storage
+from koopscope_dashboard import analyses
 from koopscope_dashboard.commands import printing
-from koopscope_dashboard.commands.arguments import Arguments, Count, Flag, Outs, load
+from koopscope_dashboard.commands.arguments import Arguments, Count, Flag, Outs
 from koopscope_dashboard.exports.report import cell
 from koopscope_dashboard.exports.takeaway import SUFFIXES, Takeaway
 
@@ -62,7 +63,7 @@ def forecast(
     arguments = Arguments(settings)
     chosen = arguments.source(source, variable, count, seed)
     arguments.finish()
-    data = load(chosen)
+    data = analyses.load(chosen)
     is_row = after is not None and after.isdecimal() and data.timeline.dtype.kind != "M"
     given = {"start": int(str(after)) if is_row else after, "method": method}
     keywords: dict[str, Any] = {name: value for name, value in given.items() if value is not None}

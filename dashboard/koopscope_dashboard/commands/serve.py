@@ -4,8 +4,8 @@ from typing import Annotated, Any
 from cyclopts import Parameter, validators
 
 import koopscope as ks
-from koopscope import storage
 from koopscope.records import RECORDS
+from koopscope_dashboard import analyses
 from koopscope_dashboard.commands.arguments import Arguments, Flag
 from koopscope_dashboard.hosting import gate, server
 from koopscope_dashboard.hosting.venue import Venue
@@ -53,6 +53,8 @@ def serve(
 
         catalogue(lessons)  # a mistake in one stops the start
     files = chosen and chosen.files and Files(chosen.files.paths, by_name_only=share)
+    if chosen and files:
+        analyses.opened(files, chosen.values)  # one that cannot be read at all is an error, before anything is served
     opening = tuple((name, str(value)) for name, value in _opening(chosen).items())
     secret = gate.new_secret() if share and not no_key else ""
     names = tuple(name.lower() for name in host_name or ())
@@ -63,8 +65,4 @@ def _opening(source: Source | None) -> dict[str, Any]:
     if source is None:
         return {}
     page = "modes" if source.key in RECORDS and RECORDS[source.key].gridded else "spectrum"
-    if source.files is not None:
-        page, first = "your-data", source.files.paths[0]
-        # A file that cannot be read at all is an error here, before anything is served.
-        ks.load(first) if storage.is_result(first) else ks.reading.inspect(source.files.argument, **dict(source.values))
-    return {"page": page} | source.entries()
+    return {"page": "your-data" if source.files else page} | source.entries()

@@ -31,7 +31,7 @@ class Drop:
 
     @property
     def files(self) -> Files:
-        return Files(tuple(map(str, sorted(self.paths))), by_name_only=True)
+        return Files(tuple(map(str, sorted(self.paths))), are_uploads=True, by_name_only=True)
 
 
 class Desk:

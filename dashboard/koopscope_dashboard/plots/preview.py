@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from koopscope.data.clock import CALENDAR_UNITS, month_starts
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.backend import hv
 
@@ -23,7 +24,7 @@ def charts(values: xr.DataArray, time_unit: str = "step") -> list[hv.Element]:
     table = values.values.reshape(len(values), -1)
     across = values[values.dims[1]] if values.ndim == 2 else xr.DataArray([name])
     if table.shape[1] <= MOST_SERIES or across.dtype.kind in "OUT":
-        names = [str(one) for one in across.values[:MOST_SERIES]]
+        names = [one if isinstance(one, str) else f"{name} {one}" for one in across.values[:MOST_SERIES].tolist()]
         return [series(times, column, label, one) for one, column in zip(names, table.T, strict=False)]
     picture = xr.DataArray(table.T, {"across": across.values, "along": times}, ("across", "along"))
     return [_map(picture, name).opts(xlabel=label, ylabel=_named(across.name, across.attrs.get("units")))]
@@ -66,6 +67,8 @@ def _map(frame: xr.DataArray, name: str) -> hv.Image:
 def _times(values: xr.DataArray, unit: str) -> tuple[np.ndarray, str]:
     """Trials that each start again are laid end to end."""
     stamps = values[values.dims[0]].values
+    if stamps.dtype == object and unit in CALENDAR_UNITS:  # a model's calendar
+        stamps = month_starts(values[values.dims[0]])
     if stamps.dtype.kind in "iufM":
         times, label = style.time_axis(stamps, unit)
         if np.all(np.diff(times) > 0):
