@@ -74,9 +74,7 @@ def load():
         threading.Thread(target=watch, daemon=True).start()
         began = time.monotonic()
         room = list(ThreadPoolExecutor(ROOM).map(arrive, [link] * ROOM))
-        print(
-            f"{ROOM} visitors who open the lesson's link at once all have its picture in {time.monotonic() - began:.0f} s"
-        )
+        print(f"{ROOM} visitors open the link at once, and all have a picture in {time.monotonic() - began:.0f} s")
         until, busy = time.monotonic() + SECONDS, sum(process.cpu_times()[:2])
 
         def follow(seat):
@@ -87,9 +85,7 @@ def load():
         over.set()
         lone_95, room_95 = np.quantile(alone, 0.95), np.quantile(laps, 0.95)
         print(f"alone: median {np.median(alone):.2f} s, 95th percentile {lone_95:.2f} s")
-        print(
-            f"{ROOM} visitors, {len(laps)} clicks: median {np.median(laps):.2f} s, 95th {room_95:.2f} s, {room_95 / lone_95:.1f}×"
-        )
+        print(f"{len(laps)} clicks: median {np.median(laps):.2f} s, 95th {room_95:.2f} s, {room_95 / lone_95:.1f}×")
         print(f"errors: {sum(len(one.errors) for one in room)}; peak memory {peak[0]:,.0f} MiB")
         print(f"the server used {(sum(process.cpu_times()[:2]) - busy) / SECONDS:.0%} of one core")
 

@@ -64,7 +64,7 @@ class Source(NamedTuple):
 
     def entries(self) -> dict[str, Any]:
         """As a link names it."""
-        entries: dict[str, Any] = {"source": self.key, "equations": self.equations}
+        entries: dict[str, Any] = {"source": self.key, "equations": self.equations, "variable": self.variable}
         if self.files is not None:
             entries |= {"file": self.files.label} | {f"read.{name}": value for name, value in self.values}
         entries |= {"count": self.pairs, "seed": self.seed or None, "years": self.years and "{}-{}".format(*self.years)}

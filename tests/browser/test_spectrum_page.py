@@ -63,6 +63,9 @@ def test_clicks_link_the_plane_the_table_and_the_eigenfunction(offline):
     offline.click("plane", 1, 0)
     offline.sees("The eigenfunction of λ = 1.000")
     offline.page.locator(".tabulator-selected").wait_for()
+    for name in ("Next mode", "Zoom in on the chosen point"):
+        offline.page.get_by_role("button", name=name).press("Enter")
+    offline.until("model('cursor').data.x[0] < 1 && model('plane').x_range.end - model('plane').x_range.start < 1")
 
 
 def test_the_dark_theme_recolours_the_plane(offline):

@@ -1,12 +1,14 @@
 """A table of modes, whose selected row is linked to a plot."""
 
 from collections.abc import Callable
+from functools import partial
 
 import pandas as pd
 import panel as pn
 import xarray as xr
 
 from koopscope.results.summary import plural
+from koopscope_dashboard.buttons import Action, Buttons
 from koopscope_dashboard.island import Island
 from koopscope_dashboard.text import asset, group_name
 
@@ -44,9 +46,14 @@ def plain_table(**options: object) -> pn.widgets.Tabulator:
 
 
 class ModeTable:
-    def __init__(self, on_pick: Callable[[int], None]) -> None:
+    def __init__(self, on_pick: Callable[[int], None], *more: Action) -> None:
+        self._on_pick = on_pick
         self.grid = plain_table(pagination="remote", page_size=PAGE_ROWS, selectable=1)
-        self.view = Island(self.grid, sizing_mode="stretch_width")
+        steps = Action("↑", "Previous mode", partial(self._step, -1)), Action("↓", "Next mode", partial(self._step, 1))
+        buttons = Buttons(*steps, *more, margin=(-28, 0, 6, 0))  # in the table's footer, opposite its pages
+        self.view = pn.Column(
+            Island(self.grid, sizing_mode="stretch_width"), buttons, sizing_mode="stretch_width", margin=0
+        )
         self.grid.on_click(lambda event: on_pick(self._labels[event.row]))
         self._labels: list[int] = []
 
@@ -76,6 +83,11 @@ class ModeTable:
         widths = {measured: 104, "Verdict": 104 if "group" in table else 68, "k": 22, "Dual": 46}
         self.grid.param.update(value=pd.DataFrame(rows).reset_index(drop=True), widths=widths, header_tooltips=tips)
         self.select(selected)
+
+    def _step(self, by: int) -> None:
+        if self._labels:
+            row = self.grid.selection[0] + by if self.grid.selection else 0
+            self._on_pick(self._labels[row % len(self._labels)])
 
     def select(self, label: int | None) -> None:
         rows = [self._labels.index(label)] if label in self._labels else []

@@ -10,6 +10,7 @@ from bokeh import events
 
 import koopscope as ks
 from koopscope_dashboard import analyses, cache
+from koopscope_dashboard.buttons import Action, Buttons
 from koopscope_dashboard.controls import Control
 from koopscope_dashboard.exports import report
 from koopscope_dashboard.island import Island
@@ -28,6 +29,7 @@ SHORTCUTS = {
 }
 RANKED_WITHOUT_VERDICTS = 10
 MOST_ADDED = 400
+STRIDES = 40  # presses of an arrow that cross the map
 
 
 class Rebuild(Section):
@@ -71,12 +73,16 @@ class Rebuild(Section):
         options.on_change(self._show_cell, "x", "y")
         options.on_change(self._add_up, "added")
         self.series = LiveChart(height=230)
+        moves = {"←": ("left", -1, 0), "→": ("right", 1, 0), "↑": ("up", 0, 1), "↓": ("down", 0, -1)}
+        arrows = (
+            Action(arrow, f"Move the cell {way}", partial(self._move, *by)) for arrow, (way, *by) in moves.items()
+        )
         self.view = pn.Column(
             self.choice.widget,
             pn.Row(self.note, *shortcuts, sizing_mode="stretch_width", margin=0),
             self.step.widget,
             columns(*(Island(pn.pane.Bokeh(chart.figure, margin=0)) for chart in self.maps.values())),
-            self.cell_note,
+            pn.Row(self.cell_note, Buttons(*arrows, align="end"), sizing_mode="stretch_width", margin=0),
             self.series.view,
             sizing_mode="stretch_width",
             margin=0,
@@ -131,12 +137,24 @@ class Rebuild(Section):
     ) -> None:
         assert findings.geography is not None
         up, across = findings.geography.grid.dims
-        self._rebuilt, self._scale, self._liveliest = rebuilt, scale, (cell[str(across)], cell[str(up)])
+        self._rebuilt, self._scale = rebuilt, scale
+        self._liveliest = float(cell[str(across)]), float(cell[str(up)])
         self.note.say(f"These modes account for {explained:.1%} of the variance about the mean.")
         for chart in self.maps.values():
             chart.place(findings.geography)
         self._show_frame()
         self._show_cell()
+
+    @property
+    def _position(self) -> tuple[float, float]:
+        x, y = self._options.x, self._options.y
+        return self._liveliest if x is None or y is None else (x, y)
+
+    def _move(self, across: int, up: int) -> None:
+        if self._rebuilt is not None and (geography := self.maps["rebuilt"].geography) is not None:
+            left, right, bottom, top = geography.extent
+            x, y = self._position
+            self._options.param.update(x=x + across * (right - left) / STRIDES, y=y + up * (top - bottom) / STRIDES)
 
     @pn.io.hold()
     def _show_frame(self) -> None:
@@ -161,8 +179,7 @@ class Rebuild(Section):
     def _show_cell(self) -> None:
         if self._rebuilt is None:
             return
-        data, x, y = self._rebuilt.data, self._options.x, self._options.y
-        position = self._liveliest if x is None or y is None else (x, y)
+        data, position = self._rebuilt.data, self._position
         up, across = map(str, data.layout.grid.dims)
         try:
             series = self._rebuilt.series(**{across: position[0], up: position[1]})

@@ -13,6 +13,7 @@ from koopscope.progress import report
 from koopscope.results import summary
 from koopscope_dashboard import analyses
 from koopscope_dashboard.analyses import Analysis
+from koopscope_dashboard.buttons import Action
 from koopscope_dashboard.island import Island
 from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import Page, columns, stretching
@@ -45,7 +46,12 @@ class SpectrumPage(Page):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
         self.options = store.options(SpectrumOptions)
-        self.plane, self.table = Plane(store.dark), ModeTable(self.pick_mode)
+        zooms = (
+            Action("+", "Zoom in on the chosen point", partial(self._magnify, 3)),
+            Action("−", "Show the whole plane", partial(self.options.reset, *Window._fields)),
+        )
+        self.plane, self.table = Plane(store.dark), ModeTable(self.pick_mode, *zooms)
+        self._cursor = 0j
         self.inspector, self.convergence = Inspector(self.new_job(), self.options), Convergence()
         self._fitting, self._zooming = self.new_job(), self.new_job()
         self.analysis: Analysis | None = None
@@ -119,6 +125,10 @@ class SpectrumPage(Page):
     def pick_mode(self, label: int) -> None:
         if self.pairs is not None:
             self.options.point_at(self.pairs["eigenvalue"].sel(mode=label).item(), snap=True)
+
+    def _magnify(self, factor: float) -> None:
+        z, reach = self._cursor, max((self._window.right - self._window.left) / (2 * factor), 1e-4)
+        self.options.look_at(Window(z.real - reach, z.real + reach, z.imag - reach, z.imag + reach))
 
     def _reframe(self) -> None:
         self.plane.set_window(self._window)
@@ -203,6 +213,7 @@ class SpectrumPage(Page):
             nearest = self.pairs.isel(mode=np.abs(self.pairs["eigenvalue"].values - z).argmin())
             z, label = nearest["eigenvalue"].item(), int(nearest["mode"])
         self._label = None if label is None else self.analysis.model.representative(label)
+        self._cursor = z
         self.plane.show_cursor(z)
         self.table.select(self._label)
         self.inspector.inspect(self.analysis, z, label)
