@@ -50,7 +50,7 @@ class ModeTable:
         self._on_pick = on_pick
         self.grid = plain_table(pagination="remote", page_size=PAGE_ROWS, selectable=1)
         steps = Action("↑", "Previous mode", partial(self._step, -1)), Action("↓", "Next mode", partial(self._step, 1))
-        buttons = Buttons(*steps, *more, margin=(-28, 0, 6, 0))  # in the table's footer, opposite its pages
+        buttons = Buttons(*steps, *more, margin=(-24, 0, 2, 0))  # in the table's footer, opposite its pages
         self.view = pn.Column(
             Island(self.grid, sizing_mode="stretch_width"), buttons, sizing_mode="stretch_width", margin=0
         )
