@@ -10,7 +10,7 @@ from koopscope.settings import Settings
 from koopscope_dashboard.recipes import exposed
 
 FIT = {"sizing_mode": "stretch_width", "margin": (6, 14)}
-SLIDER = FIT | {"size": "small", "margin": (2, 14)}
+SLIDER = FIT | {"size": "small", "tooltips": False, "margin": (2, 14)}
 WINDOWS = [1, 2, 3, 4, 6, 9, 12, 18, 24, 30, 36, 48, 60, 72, 100]
 RANKS = [10, 20, 50, 100, 150, 200, 300, 500, None]
 
@@ -39,9 +39,7 @@ class Ladder(Control):
 
     def __init__(self, label: str, rungs: Sequence[Any], on_change: Callable[[Any], object], doc: str = "") -> None:
         self.label, self.rungs = label, list(rungs)
-        slider = pmui.IntSlider(
-            label=label, end=len(rungs) - 1, tooltips=False, show_value=False, description=doc, **SLIDER
-        )
+        slider = pmui.IntSlider(label=label, end=len(rungs) - 1, show_value=False, description=doc, **SLIDER)
         super().__init__(slider, lambda index: on_change(self.rungs[min(index, len(self.rungs) - 1)]))
 
     def show(self, value: Any, **options: Any) -> None:

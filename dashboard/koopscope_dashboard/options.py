@@ -65,5 +65,5 @@ def folded(title: str, *widgets: Any, margin: Any = (4, 0)) -> pmui.Details:
         scrollable_height=5_000,
         sx={"& div:has(> button[aria-label^='expand f'])": {"display": "none"}},  # it is already whole
     )
-    details.param.watch(lambda _: details.objects or details.extend(widgets), "collapsed")
+    details.param.watch(lambda _: None if details.objects else details.extend(widgets), "collapsed")
     return details

@@ -5,6 +5,7 @@ import pandas as pd
 import xarray as xr
 
 from koopscope.data import Snapshots
+from koopscope.data.geometry import chunks
 from koopscope.errors import DataError
 from koopscope.fields.groups import DECAYING, grouped
 from koopscope.fields.reconstruction import Reconstruction
@@ -21,13 +22,19 @@ def is_sea_ice(data: Snapshots) -> bool:
     return {"sea", "cell_area", "pole_hole"} <= set(data.layout.grid.coords) and data.time_unit == "month"
 
 
-def extent(data: Snapshots) -> xr.Dataset:
-    """Million km² of cells with at least 15% ice, the pole hole counted as ice, and its 12-month mean."""
-    _require_sea_ice(data)
+def extent_of(data: Snapshots, maps: np.ndarray) -> np.ndarray:
+    """Million km² of cells with at least 15% ice, the pole hole counted as ice."""
     grid = data.layout.grid
-    hole = grid["cell_area"].where(grid["pole_hole"] & ~grid).sum().item()
-    areas = data.layout.per_variable("cell_area").astype(float)
-    monthly = pd.Series([(areas[row >= ICE_EDGE].sum() + hole) / 1e6 for row in data.states], data.timeline)
+    hole = grid["cell_area"].values[grid["pole_hole"].values & ~grid.values].sum()
+    return ((maps >= ICE_EDGE) @ data.layout.per_variable("cell_area").astype(float) + hole) / 1e6
+
+
+def extent(data: Snapshots) -> xr.Dataset:
+    """The record's extent, and its 12-month mean."""
+    _require_sea_ice(data)
+    monthly = pd.Series(
+        np.concatenate([extent_of(data, np.asarray(rows)) for rows in chunks(data.states)]), data.timeline
+    )
     running = monthly.asfreq("MS").rolling(12, center=True).mean().reindex(monthly.index)
     columns = {"extent": ("time", monthly.to_numpy()), "running_mean": ("time", running.to_numpy())}
     return xr.Dataset(columns, {"time": data.timeline}, {"units": "million km²"})

@@ -3,8 +3,7 @@
 import numpy as np
 from scipy.special import ndtr
 
-from koopscope.data import Snapshots
-from koopscope.fields.sea_ice import ICE_EDGE
+from koopscope.fields.sea_ice import ICE_EDGE, extent_of
 from koopscope.forecasting.rehearsal import Rehearsal
 from koopscope.forecasting.spread import across_leads, sizes_by_lead
 
@@ -12,13 +11,6 @@ from koopscope.forecasting.spread import across_leads, sizes_by_lead
 def probability_of_ice(mean: np.ndarray, std: np.ndarray) -> np.ndarray:
     """Of at least 15% cover, if the error is Gaussian."""
     return ndtr((mean - ICE_EDGE) / std.clip(min=1e-6))
-
-
-def extent_of(data: Snapshots, maps: np.ndarray) -> np.ndarray:
-    """Million km² of cells with at least 15% ice, the pole hole counted as ice."""
-    grid = data.layout.grid
-    hole = grid["cell_area"].values[grid["pole_hole"].values & ~grid.values].sum()
-    return ((maps >= ICE_EDGE) @ data.layout.per_variable("cell_area") + hole) / 1e6
 
 
 def extent_forecast(rehearsal: Rehearsal, tried: np.ndarray, maps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

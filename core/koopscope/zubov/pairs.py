@@ -37,7 +37,7 @@ def from_snapshots(data: Snapshots, box: Any) -> Pairs:
     """Finely sampled trajectories are paired several rows apart, so that motion outweighs noise."""
     require_dimension(data.variables)
     require_samples(len(data), data.variables)
-    states, lengths = numbers(data.states, "The data"), np.diff(data.breaks)
+    states, lengths = numbers(data.load().states, "The data"), np.diff(data.breaks)
     left = np.repeat(data.breaks[1:] - 1, lengths) - np.arange(len(states))  # rows to the trajectory's end
     bounded = np.repeat(_bounded(states[data.breaks[:-1]], states[data.breaks[1:] - 1]), lengths)
     first = np.repeat(lengths - 1, lengths) == left

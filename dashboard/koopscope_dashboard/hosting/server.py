@@ -40,7 +40,9 @@ def serve(port: int | None, browser: bool, venue: Venue) -> None:
     from bokeh.settings import settings
 
     from koopscope_dashboard import app
+    from koopscope_dashboard.hosting import dispatch
 
+    dispatch.repair()
     pn.extension("tabulator")
     settings.perform_document_validation = False  # a developer's check of each new visitor's document
     server = pn.serve(

@@ -9,6 +9,7 @@ from bokeh.plotting import figure
 
 from koopscope_dashboard.island import Island
 from koopscope_dashboard.plots import style
+from koopscope_dashboard.plots.legend import LEGEND
 
 Limits = tuple[float, float]
 
@@ -63,7 +64,7 @@ class Curves(Chart):
             if "marker" in look:
                 renderers.append(self.figure.scatter("x", column, source=self._source, size=8, **look))
             items.append(models.LegendItem(label={"value": label}, renderers=renderers))
-        legend = models.Legend(items=items, orientation="horizontal", label_text_font_size="12px", margin=0, padding=4)
+        legend = models.Legend(items=items, orientation="horizontal", margin=2, **LEGEND)
         self.figure.add_layout(legend, "above")
 
     def show(self, x: np.ndarray, ys: list[np.ndarray], x_label: str, y_label: str) -> None:
