@@ -1,22 +1,13 @@
-"""LAPACK's Cholesky routines, in either precision and without the GIL.
-
-NumPy's wrapper computes in double precision whatever it is given, and SciPy's keep the GIL, so these
-call the routines that SciPy exports for Cython.
-"""
-
-import ctypes
-from collections.abc import Callable
-from functools import cache
+"""LAPACK's Cholesky routines in either precision. NumPy's wrapper computes in double whatever it is given."""
 
 import numpy as np
-from numba.extending import get_cython_function_address
+
+from koopscope.lapack import lapack
 
 
 def factorise(matrix: np.ndarray) -> bool:
     """Overwrite a C-ordered Hermitian matrix with its factor. False unless positive definite."""
-    size, info = ctypes.byref(ctypes.c_int(len(matrix))), ctypes.c_int()
-    _routine("potrf", matrix.dtype, 5)(b"L", size, matrix.ctypes.data, size, ctypes.byref(info))
-    return info.value == 0
+    return lapack("potrf", matrix.dtype, b"L", len(matrix), matrix, len(matrix))
 
 
 def solve(factor: np.ndarray, vectors: np.ndarray) -> np.ndarray:
@@ -35,14 +26,6 @@ def second_half(factor: np.ndarray, halves: np.ndarray) -> np.ndarray:
 
 
 def _substitute(factor: np.ndarray, transposition: bytes, columns: np.ndarray) -> np.ndarray:
-    size, count, info = (ctypes.byref(ctypes.c_int(number)) for number in (*columns.shape, 0))
-    routine = _routine("trtrs", factor.dtype, 10)
-    routine(b"L", transposition, b"N", size, count, factor.ctypes.data, size, columns.ctypes.data, size, info)
+    size, count = columns.shape
+    lapack("trtrs", factor.dtype, b"L", transposition, b"N", size, count, factor, size, columns, size)
     return columns
-
-
-@cache
-def _routine(name: str, dtype: np.dtype, arguments: int) -> Callable[..., None]:
-    prefix = {"float32": "s", "float64": "d", "complex64": "c", "complex128": "z"}[dtype.name]
-    address = get_cython_function_address("scipy.linalg.cython_lapack", prefix + name)
-    return ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * arguments)(address)

@@ -1,12 +1,10 @@
 """K + λI at the kernel's centres, factorised once by LAPACK's banded Cholesky routine."""
 
-import ctypes
-
 import numpy as np
-from numba.extending import get_cython_function_address
 
 from koopscope import memory
 from koopscope.errors import DataError
+from koopscope.lapack import blas, lapack
 from koopscope.zubov.kernel import CHUNK, Kernel
 
 SMALL_RIDGE = 1e-6
@@ -32,9 +30,8 @@ class Gram:
             upper = offsets >= 0
             self._factor[rows[upper], offsets[upper]] = entries.data[upper]
         self._factor[:, 0] += ridge
-        self._shape, failed = (count, band), np.zeros(1, np.intc)
-        _call("lapack", "dpbtrf", b"L", count, band, self._factor, band + 1, failed)
-        if failed[0]:
+        self._shape = count, band
+        if not lapack("pbtrf", self._factor.dtype, b"L", count, band, self._factor, band + 1):
             raise DataError("The kernel matrix is singular at this ridge. Raise the ridge, or narrow the kernel.")
 
     def solve(self, values: np.ndarray) -> np.ndarray:
@@ -43,12 +40,6 @@ class Gram:
     def divide(self, values: np.ndarray, transposed: bool = False) -> np.ndarray:
         """L⁻¹ or L⁻ᵀ times a vector."""
         result, (count, band) = np.array(values, float), self._shape
-        _call("blas", "dtbsv", b"L", b"T" if transposed else b"N", b"N", count, band, self._factor, band + 1, result, 1)
+        transposition = b"T" if transposed else b"N"
+        blas("tbsv", result.dtype, b"L", transposition, b"N", count, band, self._factor, band + 1, result, 1)
         return result
-
-
-def _call(library: str, name: str, *arguments: bytes | int | np.ndarray) -> None:
-    """By way of the routines that SciPy exports for Cython, because its Python wrappers keep the GIL."""
-    arrays = [np.array(item, np.intc) if isinstance(item, int) else np.asarray(item) for item in arguments]
-    address = get_cython_function_address(f"scipy.linalg.cython_{library}", name)
-    ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * len(arrays))(address)(*(array.ctypes.data for array in arrays))
