@@ -10,6 +10,7 @@ from koopscope.forecasting import METHODS, Outlook, backtest, densities
 from koopscope.forecasting.lines import fit_lines
 from koopscope.forecasting.past import Past
 from koopscope.forecasting.task import Task
+from koopscope.forecasting.timing import times_after
 
 series = ks.Snapshots.from_series
 
@@ -157,6 +158,14 @@ def test_a_dated_field_keeps_its_labels_mask_and_floor():
     assert future["time"].dt.month.values.tolist() == [7, 8, 9] and future["lower"].min() == -1
     assert future.attrs["method"] == "seasonal-local" and "for the best baseline" in future.attrs["summary"]
     assert ks.forecast(series(np.arange(40.0)), 9, bounds=(None, 42))["upper"].max() == 42
+
+
+@pytest.mark.parametrize("unit", ["ms", "hour", "day", "week", "month", "year"])
+@pytest.mark.parametrize("frequency", ["D", "h"])
+def test_forecasts_are_dated_alike_in_any_time_unit(frequency, unit):
+    dates = pd.date_range("2020", periods=80, freq=frequency)
+    data = ks.read(pd.Series(red_noise(60, 0.5), dates[:60]), time_unit=unit)
+    assert np.array_equal(times_after(data, 59, np.arange(1, 21)), dates[60:])
 
 
 def test_the_season_keeps_its_phase_across_a_long_gap():

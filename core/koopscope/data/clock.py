@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 import xarray as xr
 
+from koopscope.data.units import SECONDS
 from koopscope.errors import DataError
 
-SECONDS = {"day": 86_400, "hour": 3_600, "minute": 60, "s": 1}
+CLOCK_UNITS = {unit: int(SECONDS[unit]) for unit in ("day", "hour", "minute", "s")}  # in seconds, longest first
 CALENDAR_UNITS = ("month", "year")
 BLOCK, SAMPLE = 2**15, 5_000
 STEADY = 0.02  # of a step: stamps this close to a regular grid are taken to lie on it
@@ -84,14 +85,14 @@ def elapsed_time(stamps: xr.DataArray) -> tuple[np.ndarray, str]:
         else np.arange(len(since) - 1)
     )
     typical = usual_gap((since[sampled + 1] - since[sampled]) / np.timedelta64(1, "s"))
-    if stamps.dtype.kind != "m" and typical >= 28 * SECONDS["day"]:
+    if stamps.dtype.kind != "m" and typical >= 28 * CLOCK_UNITS["day"]:
         months = (12 * stamps.dt.year + stamps.dt.month).values.astype(float)
         if np.all(
             np.abs(np.diff(since) / np.timedelta64(1, "D") - 30.44 * np.diff(months)) < 4 + 0.5 * np.diff(months)
         ):
             return (months / 12, "year") if np.all(np.diff(months) % 12 == 0) else (months, "month")
-    unit = next((name for name, length in SECONDS.items() if typical >= 0.9 * length), "s")
-    elapsed = np.empty(len(since))
+    unit = next((name for name, length in CLOCK_UNITS.items() if typical >= 0.9 * length), "s")
+    elapsed, length = np.empty(len(since)), np.timedelta64(CLOCK_UNITS[unit], "s")
     for start in range(0, len(since), BLOCK):  # the stamps of a lazy record may be most of its memory
-        elapsed[start : start + BLOCK] = (since[start : start + BLOCK] - since[0]) / np.timedelta64(SECONDS[unit], "s")
+        elapsed[start : start + BLOCK] = (since[start : start + BLOCK] - since[0]) / length
     return elapsed, unit

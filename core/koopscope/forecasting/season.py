@@ -4,13 +4,13 @@ import numpy as np
 from scipy import sparse
 
 from koopscope.data import Snapshots
-from koopscope.data.clock import SECONDS
+from koopscope.data.clock import CLOCK_UNITS
 
 FEWEST_CYCLES, LONGEST_CYCLE = 4, 400
 LONGEST_SOUGHT = 60  # steps, in a field whose calendar suggests nothing
 LONGEST_WHOLE, SMOOTH_HARMONICS = 24, 4  # a longer cycle's phases are too many to estimate one by one
 CYCLES = {"month": [12], "year": [1]} | {
-    unit: [days * SECONDS["day"] / length for days in (1, 7, 365.25)] for unit, length in SECONDS.items()
+    unit: [days * CLOCK_UNITS["day"] / length for days in (1, 7, 365.25)] for unit, length in CLOCK_UNITS.items()
 }
 
 

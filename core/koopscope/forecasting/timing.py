@@ -5,7 +5,8 @@ import pandas as pd
 import xarray as xr
 
 from koopscope.data import Snapshots
-from koopscope.data.clock import SECONDS, read_clock
+from koopscope.data.clock import read_clock
+from koopscope.data.units import SECONDS, plain_unit
 from koopscope.errors import DataError
 
 Start = int | str | np.datetime64 | None
@@ -39,10 +40,13 @@ def times_after(data: Snapshots, row: int, leads: np.ndarray) -> np.ndarray:
     now = data.timeline[row]
     if now.dtype.kind not in "Mm":
         return now + leads * data.dt
-    if data.time_unit in MONTHS and now.dtype.kind == "M":
-        months, first = round(data.dt * MONTHS[data.time_unit]), pd.Timestamp(now)
+    unit = plain_unit(data.time_unit)
+    months = round(data.dt * MONTHS.get(unit, 0))
+    if months and now.dtype.kind == "M" and np.isclose(months, data.dt * MONTHS[unit], rtol=1e-3):
+        first = pd.Timestamp(now)
         return np.array([(first + pd.DateOffset(months=months * int(lead))).to_datetime64() for lead in leads])
-    return now + (leads * data.dt * SECONDS.get(data.time_unit, 1) * 1e6).round().astype("timedelta64[us]")
+    seconds = float(f"{data.dt * SECONDS.get(unit, 1):.10g}")  # seven steps of 0.142857142857 weeks end at midnight
+    return now + (leads * seconds * 1e6).round().astype("timedelta64[us]")
 
 
 def label(data: Snapshots, row: int, lead: int = 0) -> str:

@@ -8,13 +8,13 @@ import xarray as xr
 from koopscope.data import About, Snapshots
 from koopscope.data.gaps import LONGEST_FILLED
 from koopscope.data.labelled import in_memory
+from koopscope.data.units import SECONDS, plain_unit
 from koopscope.errors import DataError
 from koopscope.reading import sea_ice
 from koopscope.reading.account import NOTED_TOPICS, Account
 from koopscope.reading.limits import FEWEST_SNAPSHOTS
 from koopscope.reading.regular import regular
 from koopscope.reading.removal import removed
-from koopscope.reading.stamps import SECONDS, plain_unit
 
 
 def snapshots_of(trials: list[xr.DataArray], name: str, account: Account) -> Snapshots:

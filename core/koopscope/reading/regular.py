@@ -6,11 +6,12 @@ import xarray as xr
 from koopscope.data.clock import CALENDAR_UNITS, JITTER, STEADY, elapsed_time, month_starts, steady_step, usual_gap
 from koopscope.data.geometry import is_lazy
 from koopscope.data.labelled import in_memory
+from koopscope.data.units import SECONDS
 from koopscope.errors import DataError
 from koopscope.reading.account import Account
 from koopscope.reading.joining import on_times
 from koopscope.reading.limits import require_room
-from koopscope.reading.stamps import SECONDS, shown
+from koopscope.reading.stamps import shown
 
 MOST_INSERTED = 2_000  # rows of a lazy series; each splits one of its chunks
 OTHER_RATE = 8  # long steps in a row that mark another rate of sampling, rather than lost rows

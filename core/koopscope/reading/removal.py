@@ -4,9 +4,9 @@ import numpy as np
 import xarray as xr
 
 from koopscope.data.clock import elapsed_time, usual_gap
+from koopscope.data.units import SECONDS
 from koopscope.errors import DataError
 from koopscope.reading.account import Account
-from koopscope.reading.stamps import SECONDS
 
 HARMONICS = 6  # of the seasonal cycle; for monthly data they span the twelve monthly means exactly
 DAYS_IN_YEAR = {"360_day": 360, "noleap": 365, "all_leap": 366}

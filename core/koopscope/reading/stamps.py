@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from koopscope.data.units import plain_unit
 from koopscope.errors import DataError
 from koopscope.reading.account import Account
 from koopscope.reading.files import File
@@ -15,18 +16,6 @@ TIME_NAME = re.compile(
     r"(?i:t|tt|ts|tspan|tvec|t_\w+|(\w+[_ .])?(time|date)s?([_ .].*)?|time_?(stamp|step|vec)s?|datetime|epoch|elapsed"
     r"|decimal[_ ]?year|years?|yr|months?|days?|hours?|minutes?|seconds?|secs?|zeit|datum|temps|tiempo|fecha)"
 )
-SECONDS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1, "minute": 60, "hour": 3_600, "day": 86_400, "week": 604_800}
-SECONDS |= {"month": 2_629_746, "year": 31_556_952}  # Gregorian means
-SPELLINGS = {"us": "µs", "μs": "µs", "millisecond": "ms", "second": "s", "sec": "s", "min": "minute", "h": "hour"}
-SPELLINGS |= {"hr": "hour", "d": "day", "yr": "year"}
-
-
-def plain_unit(unit: str) -> str:
-    """ "Seconds" is "s". An unknown unit is left as it is."""
-    for spelling in (unit.lower(), unit.lower().removesuffix("s")):
-        if spelling in SECONDS or spelling in SPELLINGS:
-            return SPELLINGS.get(spelling, spelling)
-    return unit
 
 
 def is_dated(series: xr.DataArray) -> bool:

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from koopscope.data.units import plain_unit
 from koopscope.errors import DataError
 from koopscope.reading.account import Account, name_and_unit
 from koopscope.reading.choices import NONE
-from koopscope.reading.stamps import TIME_NAME, plain_unit
+from koopscope.reading.stamps import TIME_NAME
 from koopscope.reading.tables import dates
 from koopscope.reading.tables.cells import CLOCK, MONTHS, numbers
 from koopscope.reading.tables.table import Table

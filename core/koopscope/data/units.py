@@ -1,0 +1,14 @@
+"""Units of time: their lengths, and the ways in which they are spelt."""
+
+SECONDS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1, "minute": 60, "hour": 3_600, "day": 86_400, "week": 604_800}
+SECONDS |= {"month": 2_629_746, "year": 31_556_952}  # Gregorian means
+SPELLINGS = {"us": "µs", "μs": "µs", "millisecond": "ms", "second": "s", "sec": "s", "min": "minute", "h": "hour"}
+SPELLINGS |= {"hr": "hour", "d": "day", "yr": "year"}
+
+
+def plain_unit(unit: str) -> str:
+    """ "Seconds" is "s". An unknown unit is left as it is."""
+    for spelling in (unit.lower(), unit.lower().removesuffix("s")):
+        if spelling in SECONDS or spelling in SPELLINGS:
+            return SPELLINGS.get(spelling, spelling)
+    return unit
