@@ -154,6 +154,14 @@ def test_the_other_methods_work_on_lazy_data_or_refuse_it(monkeypatch):
             call()
 
 
+def test_lazy_data_with_a_filled_gap_is_forecast_as_in_memory():
+    table = SIGNAL[:200].copy()
+    table[[50, 180], 0] = np.nan
+    lazy, eager = series(da.from_array(table, 150)), series(table)
+    found, wanted = (ks.forecast(data, 3, start=180, method="persistence")["mean"].values for data in (lazy, eager))
+    assert found == pytest.approx(wanted) and found[0, 0] == pytest.approx(table[179, 0])
+
+
 def test_the_shortcut_for_many_held_out_pairs_gives_the_same_residuals(monkeypatch):
     data = SIGNAL @ [1, 0.1j]
     direct = ks.fit(series(data), Delays(12)).estimate.residuals

@@ -42,7 +42,7 @@ def as_known_at(data: Snapshots, rows: slice) -> np.ndarray:
 
 def _on_a_line(states: np.ndarray, rows: np.ndarray, cells: np.ndarray | slice) -> tuple[np.ndarray, np.ndarray]:
     """Which values lie midway between two different neighbours, and which have different neighbours at all."""
-    before, here, after = (states.take(rows + shift, axis=0, mode="clip")[:, cells] for shift in (-1, 0, 1))
+    before, here, after = (states[(rows + shift).clip(0, len(states) - 1)][:, cells] for shift in (-1, 0, 1))
     rounding = ROUNDING * np.finfo(states.dtype).eps * (np.abs(before) + np.abs(after))
     moving = np.abs(after - before) > 2 * rounding
     return moving & (np.abs(before + after - 2 * here) <= rounding), moving
