@@ -104,13 +104,14 @@ class Rehearsal:
         """Labelled `score`s, which must include climatology's."""
         past, task = self.past, self.task
         values = np.where(self.reached, np.array([np.concatenate(parts, axis=1) for parts in scores.values()]), np.nan)
-        times = past.data.timeline[past.offset :]
+        starts = past.offset + task.starts
+        targets = (starts[:, None] + task.leads).clip(max=len(past.data.states) - 1)
         labels = {
             "forecaster": list(scores),
             "baseline": ("forecaster", [METHODS[key].is_baseline for key in scores]),
-            "start": times[task.starts],
+            "start": past.data.times_at(starts),
             "lead": task.leads,
-            "time": (("start", "lead"), times.take(task.starts[:, None] + task.leads, mode="clip")),
+            "time": (("start", "lead"), past.data.times_at(targets)),
         }
         dimensions = ("forecaster", "start", "lead")
         table = xr.Dataset({"squared_error": (dimensions, values[:, 0])}, labels)

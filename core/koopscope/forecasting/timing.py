@@ -37,7 +37,7 @@ def row_of(data: Snapshots, start: Start) -> int:
 
 def times_after(data: Snapshots, row: int, leads: np.ndarray) -> np.ndarray:
     """The time stamps `leads` steps after a row, whether or not the record reaches them."""
-    now = data.timeline[row]
+    now = data.times_at(np.array([row % len(data.states)]))[0]
     if now.dtype.kind not in "Mm":
         return now + leads * data.dt
     unit = plain_unit(data.time_unit)

@@ -17,6 +17,6 @@ def on_attractor(series: Series, steps: np.ndarray) -> xr.Dataset:
         names = [names[0], f"{duration(series.lag * data.dt, data.time_unit)} earlier"]
     return xr.Dataset(
         {"state": (("sample", "axis"), plane)},
-        {"time": ("sample", data.timeline[rows]), "axis": names},
+        {"time": ("sample", data.times_at(rows)), "axis": names},
         {"dt": data.dt, "time_unit": data.time_unit},
     )
