@@ -8,29 +8,12 @@ import pandas as pd
 
 from koopscope import memory
 from koopscope.data import intake
+from koopscope.data.about import About
 from koopscope.data.gaps import LONGEST_FILLED
 from koopscope.data.geometry import Geometry, is_lazy
 from koopscope.data.layout import Layout
 from koopscope.errors import DataError
 from koopscope.lazy import lazy
-
-
-@dataclass(frozen=True)
-class About:
-    """What is known of the data beyond its numbers."""
-
-    name: str = "Your data"
-    simulated: bool = False
-    credit: str = ""
-    preserves_measure: bool = False  # of the sampled distribution; only then is a residual a distance bound
-    angles: tuple[int, ...] = ()  # the variables that live on a circle of length 2π
-    kernel: str = ""  # the kernel to use by default, where a field has a customary one
-    notes: tuple[str, ...] = ()
-
-    @property
-    def title(self) -> str:
-        labelled = not self.simulated or "simulated" in self.name.lower()
-        return self.name if labelled else f"{self.name} (simulated)"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
