@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from koopscope.data import Snapshots
+from koopscope.data.snapshots import require_snapshots
 from koopscope.dictionaries import POD, Delays, Dictionary, Kernel, Polynomials, RadialBasis, choose
 from koopscope.dictionaries.automatic import FEW_VARIABLES
 from koopscope.errors import DataError
@@ -32,6 +33,7 @@ def advise(data: Snapshots, tolerance: float = DEFAULT_TOLERANCE) -> list[Trial]
     A long window lowers even the residuals of noise, so only candidates that verify nearly as much of the variance
     as any are eligible. Of those the lowest residual wins, and the usual choice wins a near tie.
     """
+    require_snapshots(data, "advise")
     sample, candidates, trials = data.head(MOST_PAIRS), _candidates(data), []
     for done, dictionary in enumerate(candidates):
         report("Comparing dictionaries", done, len(candidates))

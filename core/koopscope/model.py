@@ -9,6 +9,7 @@ import xarray as xr
 from koopscope import memory
 from koopscope.data import Snapshots
 from koopscope.data.appending import appended
+from koopscope.data.snapshots import require_snapshots
 from koopscope.dictionaries import Dictionary, choose
 from koopscope.dictionaries.given import Given
 from koopscope.errors import DataError
@@ -37,8 +38,7 @@ def fit(
     With `measure_preserving` the matrix is held unitary, so every eigenvalue lies on the unit circle. Residuals
     and the pseudospectrum are still those of the data, and show where that assumption is wrong.
     """
-    if not isinstance(data, Snapshots):
-        raise DataError(f"fit needs Snapshots, not {type(data).__name__}. Use ks.Snapshots.from_series(values).")
+    require_snapshots(data, "fit")
     if not isinstance(dictionary, Dictionary | None):
         raise DataError(f"{dictionary!r} is not a dictionary. Try ks.dictionaries.Delays(50), or leave it out.")
     return Model(data, choose(data) if dictionary is None else dictionary.replace(), holdout, measure_preserving)

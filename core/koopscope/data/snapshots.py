@@ -203,7 +203,10 @@ class Snapshots:
         """A dated record from the year (or date) `first` to `last`, both included."""
         if self.times is None or self.times.dtype.kind != "M":
             raise DataError("This data has no dates. Use head() to shorten it.")
-        start, end = pd.Period(str(first)).start_time, pd.Period(str(last)).end_time
+        try:
+            start, end = pd.Period(str(first)).start_time, pd.Period(str(last)).end_time
+        except (ValueError, AttributeError) as error:
+            raise DataError(f"Give years, or dates like '2012-05', not {first!r} and {last!r}.") from error
         rows = np.flatnonzero((self.times >= start) & (self.times <= end))
         if len(rows) < 2:
             covered = " to ".join(np.datetime_as_string(self.times[[0, -1]], "D"))
@@ -223,3 +226,8 @@ class Snapshots:
             times=None if self.times is None else self.times[rows],
             weights=None if self.weights is None else self.weights[rows],
         )
+
+
+def require_snapshots(data: object, subject: str) -> None:
+    if not isinstance(data, Snapshots):
+        raise DataError(f"{subject} needs Snapshots, not {type(data).__name__}. Use ks.Snapshots.from_series(values).")

@@ -6,6 +6,7 @@ import numpy as np
 
 from koopscope.data import Snapshots
 from koopscope.data.geometry import spreads
+from koopscope.data.snapshots import require_snapshots
 from koopscope.errors import DataError
 from koopscope.fields.sea_ice import is_sea_ice
 from koopscope.forecasting.bounds import Bounds, bounds_of
@@ -93,8 +94,7 @@ class Past:
 
 
 def checked_start(data: Snapshots, start: Any) -> int:
-    if not isinstance(data, Snapshots):
-        raise DataError(f"A forecast needs Snapshots, not {type(data).__name__}. Use ks.Snapshots.from_series(values).")
+    require_snapshots(data, "A forecast")
     if not data.is_series:
         raise DataError(
             f"{data.about.title} is many short trajectories, so it has no future. Give one long series instead."

@@ -1,6 +1,7 @@
 """The two ways in which data shows the powers of its Koopman operator."""
 
 from koopscope.data import Snapshots
+from koopscope.data.snapshots import require_snapshots
 from koopscope.dictionaries import Dictionary
 from koopscope.errors import DataError
 from koopscope.spectral.ensemble import Ensemble
@@ -13,8 +14,7 @@ def observe(data: Snapshots | Signal, variable: str | None = None, dictionary: D
     """One variable, or by default all of them. Pairs, and data given a `dictionary`, go through a unitary matrix."""
     if isinstance(data, Signal):
         return data
-    if not isinstance(data, Snapshots):
-        raise DataError(f"This needs Snapshots, not {type(data).__name__}. Use ks.Snapshots.from_series(values).")
+    require_snapshots(data, "This")
     return Series(data, variable) if data.is_series and dictionary is None else Ensemble(data, variable, dictionary)
 
 
