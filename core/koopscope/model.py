@@ -18,7 +18,7 @@ from koopscope.estimation.holdout import DEFAULT_SHARE
 from koopscope.estimation.noise_floor import Floor, noise_floor, unmeasured
 from koopscope.lazy import lazy
 from koopscope.pseudospectrum import Pencil
-from koopscope.results import pseudomodes, summary
+from koopscope.results import plane, pseudomodes, summary
 from koopscope.results.decomposition import Decomposition
 from koopscope.results.eigenpairs import DEFAULT_TOLERANCE, judge, tabulate
 from koopscope.results.spectrum import ResolventBound, spectral_points
@@ -137,18 +137,18 @@ class Model:
 
     def pseudospectrum(self, re: Any, im: Any) -> xr.DataArray:
         """h(z), the least residual of any function in the dictionary, on the fitted pairs, at z = re + i·im."""
-        re, im = _axes(re, im)
-        return _labelled(self.pencil.field(re, im), re, im)
+        re, im = plane.checked_axes(re, im)
+        return plane.labelled(self.pencil.field(re, im), re, im)
 
     def sketch(self, re: Any, im: Any) -> xr.DataArray:
         """An instant upper bound on `pseudospectrum`, from EDMD's eigenvectors."""
-        re, im = _axes(re, im)
-        return _labelled(self.pencil.sketch(re, im), re, im)
+        re, im = plane.checked_axes(re, im)
+        return plane.labelled(self.pencil.sketch(re, im), re, im)
 
     def sharpen(self, re: Any, im: Any) -> Iterator[xr.DataArray]:
         """Ever closer upper bounds; the last is `pseudospectrum(re, im)`."""
-        re, im = _axes(re, im)
-        return (_labelled(field, re, im) for field in self.pencil.sharpen(re, im))
+        re, im = plane.checked_axes(re, im)
+        return (plane.labelled(field, re, im) for field in self.pencil.sharpen(re, im))
 
     def spectrum(
         self,
@@ -251,21 +251,4 @@ class Model:
 
     @lazy
     def _circle(self) -> xr.DataArray:
-        half = (np.arange(48) + 0.5) * np.pi / 48
-        angles, real = np.r_[half, -half], self.estimate.operator.is_real
-        h, _ = self.pencil.vectors(np.exp(1j * (half if real else angles)))
-        return xr.DataArray(np.r_[h, h] if real else h, {"angle": angles})
-
-
-def _axes(re: Any, im: Any) -> tuple[np.ndarray, np.ndarray]:
-    re, im = np.atleast_1d(re, im)
-    if not all(
-        axis.ndim == 1 and axis.size and axis.dtype.kind in "iuf" and np.isfinite(axis).all() for axis in (re, im)
-    ):
-        raise DataError("re and im must each be a list of finite real numbers, such as np.linspace(-1.3, 1.3, 128).")
-    memory.require(lambda points: 200.0 * points, re.size * im.size, "grid points")
-    return re.astype(float), im.astype(float)
-
-
-def _labelled(field: np.ndarray, re: np.ndarray, im: np.ndarray) -> xr.DataArray:
-    return xr.DataArray(field, {"im": im, "re": re}, ("im", "re"), "residual")
+        return plane.around_circle(self.pencil, self.estimate.operator.is_real)
