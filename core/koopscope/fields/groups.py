@@ -50,29 +50,10 @@ def grouped(model: Model, tolerance: float = DEFAULT_TOLERANCE, *, floor: bool =
     return pairs.assign(group=("mode", group), order=("mode", order)).assign_attrs(cycle=1 / cycle if cycle else np.inf)
 
 
-def elbow(residuals: np.ndarray) -> float:
-    """The residual at the break of the best two-line fit to the sorted residuals, on a logarithmic scale."""
-    values = np.sort(residuals[np.isfinite(residuals)])
-    if len(values) < 5:
-        return np.nan
-    logs = np.log(values.clip(min=1e-16))
-    misfit = _line_misfits(logs)[1:-2] + _line_misfits(logs[::-1])[::-1][2:-1]
-    return float(values[1 + np.argmin(misfit)])
-
-
 def _harmonic(order: np.ndarray, cycles_per_step: float) -> np.ndarray:
     """The exact eigenvalue of each order, or its conjugate, whichever is in the upper half plane."""
     turn = 2 * np.pi * order * cycles_per_step
     return np.cos(turn) + 1j * np.abs(np.sin(turn))
-
-
-def _line_misfits(values: np.ndarray) -> np.ndarray:
-    """The squared error of the best line through each leading stretch."""
-    count = np.arange(1.0, len(values) + 1)
-    mean = np.cumsum(values) / count
-    covariance = np.cumsum(count * values) - count * (count + 1) / 2 * mean
-    spread = (count * (count**2 - 1) / 12).clip(min=0.5)
-    return np.cumsum(values**2) - count * mean**2 - covariance**2 / spread
 
 
 def _cycle_frequency(pairs: xr.Dataset) -> float:

@@ -5,8 +5,8 @@ import numpy as np
 from koopscope.dictionaries.kernel import KERNELS
 from koopscope.dictionaries.windows import windows
 from koopscope.errors import DataError
-from koopscope.fields import elbow
 from koopscope.forecasting.task import Prediction, Task, principal_axes
+from koopscope.results.elbow import elbow
 
 PAPER_DELAYS, PAPER_WIDTH = 6, 0.9
 BEYOND_ELBOW = 22
