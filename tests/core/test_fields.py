@@ -4,7 +4,7 @@ import pytest
 import koopscope as ks
 from koopscope.data.geometry import Geometry
 from koopscope.dictionaries import Delays, Kernel
-from koopscope.dictionaries.windows import WindowProducts
+from koopscope.dictionaries.window_products import WindowProducts
 from koopscope.fields import sea_ice
 from obvious import nearest
 from signals import SEASON, monthly, noise, planted_field

@@ -10,7 +10,7 @@ import param
 from koopscope.data import Snapshots
 from koopscope.data.geometry import Geometry
 from koopscope.dictionaries.base import Dictionary
-from koopscope.dictionaries.windows import WindowProducts
+from koopscope.dictionaries.window_products import WindowProducts
 from koopscope.estimation.basis import Basis, times
 from koopscope.estimation.features import Bound
 from koopscope.estimation.pairs import Pairs
