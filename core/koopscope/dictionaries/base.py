@@ -45,6 +45,13 @@ def as_real(coordinates: np.ndarray) -> np.ndarray:
     return np.ascontiguousarray(coordinates).view(float)
 
 
+def on_circles(data: Snapshots, rows: np.ndarray) -> np.ndarray:
+    """The coordinates that are not angles, and then the cosines and sines of those that are."""
+    angles = list(data.about.angles)
+    turns = data.states[rows][:, angles]
+    return np.c_[np.delete(data.geometry.coordinates(rows), angles, axis=1), np.cos(turns), np.sin(turns)]
+
+
 def unit_box(geometry: Geometry, fitted: Pairs) -> tuple[Formula, int]:
     """Real coordinates, scaled so that the fitted states fill [−1, 1] in each; and how many there are."""
     rows = fitted.spread(5_000)

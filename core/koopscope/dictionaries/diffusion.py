@@ -6,7 +6,7 @@ import numpy as np
 import param
 
 from koopscope.data import Snapshots
-from koopscope.dictionaries.base import Dictionary, as_real
+from koopscope.dictionaries.base import Dictionary, as_real, on_circles
 from koopscope.dictionaries.windows import windows
 from koopscope.estimation.basis import Basis
 from koopscope.estimation.pairs import Pairs
@@ -33,13 +33,12 @@ class DiffusionMaps(Dictionary):
     def bind(self, data: Snapshots, fitted: Pairs) -> Basis:
         from koopscope import diffusion  # which imports this package
 
-        geometry, angles = data.geometry, list(data.about.angles)
+        geometry = data.geometry
         axes = geometry.principal_axes(MOST_CHANNELS) if geometry.dimension > MOST_CHANNELS else None
 
         def channels(rows: np.ndarray) -> np.ndarray:
-            if angles:
-                turns = geometry.states[rows][:, angles]
-                return np.c_[np.delete(geometry.coordinates(rows), angles, axis=1), np.cos(turns), np.sin(turns)]
+            if data.about.angles:
+                return on_circles(data, rows)
             return geometry.coordinates(rows) if axes is None else geometry.coordinates(rows) @ axes
 
         rows = fitted.spread(min(MOST_POINTS, MOST_VALUES // self.delays // min(geometry.dimension, MOST_CHANNELS)))

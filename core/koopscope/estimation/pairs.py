@@ -100,11 +100,7 @@ class Pairs:
 
     def spread(self, count: int) -> np.ndarray:
         """The x rows of `count` pairs from all over the subset, or of every pair if there are no more."""
-        chosen = np.arange(min(count, self.count))
-        if count < self.count:
-            # One from each stratum, at random: a fixed stride could lock on to a period of the data.
-            edges = np.arange(count + 1) * self.count // count
-            chosen = np.random.default_rng(0).integers(edges[:-1], edges[1:])
+        chosen = stratified(count, self.count)
         rows, passed = [], 0
         for starts, steps in self.runs():
             ends, total = passed + np.cumsum(steps), passed + int(steps.sum())
@@ -113,3 +109,11 @@ class Pairs:
             rows.append(starts[run] + here - (ends - steps)[run])
             passed = total
         return np.concatenate(rows)
+
+
+def stratified(count: int, total: int) -> np.ndarray:
+    """Up to `count` of range(`total`), one at random from each stratum: a fixed stride could lock on to a period."""
+    if count >= total:
+        return np.arange(total)
+    edges = np.arange(count + 1) * total // count
+    return np.random.default_rng(0).integers(edges[:-1], edges[1:])

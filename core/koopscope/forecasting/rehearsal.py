@@ -8,6 +8,7 @@ import numpy as np
 import xarray as xr
 
 from koopscope.errors import DataError
+from koopscope.estimation.pairs import stratified
 from koopscope.fields.sea_ice import ICE_EDGE
 from koopscope.forecasting.filled import interpolated
 from koopscope.forecasting.methods import METHODS
@@ -37,10 +38,8 @@ class Rehearsal:
     ) -> None:
         rows = np.arange(past.first, len(past.values))
         rows = rows[(past.rooms[rows] > 0) & (past.ages[rows] >= past.window - 1)]
-        if most_starts and len(rows) > most_starts:
-            # One from each stratum, at random: a fixed stride could lock on to the season.
-            edges = np.arange(most_starts + 1) * len(rows) // most_starts
-            rows = rows[np.random.default_rng(0).integers(edges[:-1], edges[1:])]
+        if most_starts:
+            rows = rows[stratified(most_starts, len(rows))]
         if len(rows):
             rows = rows[
                 interpolated(past.data, rows + past.offset, past.sample % past.data.variables).mean(axis=1)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from koopscope.data import Snapshots
+from koopscope.dictionaries.base import on_circles
 from koopscope.errors import DataError
 
 MOST_VALUES = 1_200_000
@@ -19,14 +20,11 @@ class Channels(NamedTuple):
 def channels_at(data: Snapshots, variable: str | None, rows: np.ndarray) -> Channels:
     """An angle is observed through its cosine and sine, and many variables through their principal components."""
     data = data.variable(variable) if variable else data
-    geometry, angles = data.geometry, list(data.about.angles)
-    values = geometry.coordinates(rows)
+    geometry, angles = data.geometry, data.about.angles
+    values = on_circles(data, rows) if angles else geometry.coordinates(rows)
     several = "both variables" if data.variables == 2 else f"all {data.variables:,} variables"
     description = data.layout.names[0] if data.variables == 1 else several
-    if angles:
-        turns = data.states[rows][:, angles]
-        values = np.c_[np.delete(values, angles, axis=1), np.cos(turns), np.sin(turns)]
-    elif data.variables > FEW_CHANNELS:
+    if not angles and data.variables > FEW_CHANNELS:
         count = min(max(MOST_VALUES // len(rows), FEW_CHANNELS), geometry.dimension)
         values = values @ geometry.principal_axes(count)
         if count < geometry.dimension:

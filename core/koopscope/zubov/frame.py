@@ -88,6 +88,11 @@ class Frame:
         return f"({', '.join(f'{value:.10g}' for value in self.rounded(state))})".replace("-", "−")
 
 
+def hull(states: np.ndarray) -> np.ndarray:
+    """The smallest box that holds the states."""
+    return np.stack([states.min(axis=0), states.max(axis=0)], axis=1)
+
+
 def numbers(values: Any, what: str) -> np.ndarray:
     try:
         return np.asarray(values).astype(float, casting="same_kind")

@@ -6,7 +6,7 @@ import numpy as np
 
 from koopscope.data import Snapshots
 from koopscope.errors import DataError
-from koopscope.zubov.frame import Frame, numbers, require_dimension, require_samples
+from koopscope.zubov.frame import Frame, hull, numbers, require_dimension, require_samples
 
 FEW_TRAJECTORIES = 10
 
@@ -29,7 +29,7 @@ def from_arrays(x: Any, y: Any, dt: float | None, box: Any) -> Pairs:
     known = np.isfinite(before).all(axis=1)
     require_samples(int(known.sum()), before.shape[1])
     names = tuple(map(str, getattr(x, "columns", [f"x{number + 1}" for number in range(before.shape[1])])))
-    frame = Frame.of(names, _hull(before[known]) if box is None else box)
+    frame = Frame.of(names, hull(before[known]) if box is None else box)
     return Pairs(before[known], after[known], dt or 1.0, "time unit", frame)
 
 
@@ -41,7 +41,7 @@ def from_snapshots(data: Snapshots, box: Any) -> Pairs:
     left = np.repeat(data.breaks[1:] - 1, lengths) - np.arange(len(states))  # rows to the trajectory's end
     bounded = np.repeat(_bounded(states[data.breaks[:-1]], states[data.breaks[1:] - 1]), lengths)
     first = np.repeat(lengths - 1, lengths) == left
-    frame = Frame.of(tuple(data.layout.names), _hull(states[first | bounded & (left > 0)]) if box is None else box)
+    frame = Frame.of(tuple(data.layout.names), hull(states[first | bounded & (left > 0)]) if box is None else box)
 
     points, stride = frame.scale(states), 1
     while 4 * stride <= np.median(lengths):
@@ -55,10 +55,6 @@ def from_snapshots(data: Snapshots, box: Any) -> Pairs:
 
 def _bounded(firsts: np.ndarray, lasts: np.ndarray) -> np.ndarray:
     """Which trajectories may stretch the box: one that runs away would leave the basin a speck in it."""
-    low, high = _hull(firsts).T
+    low, high = hull(firsts).T
     near = ((lasts >= low - (high - low) / 2) & (lasts <= high + (high - low) / 2)).all(axis=1)
     return near if near.sum() >= FEW_TRAJECTORIES else np.ones(len(firsts), bool)
-
-
-def _hull(states: np.ndarray) -> np.ndarray:
-    return np.stack([states.min(axis=0), states.max(axis=0)], axis=1)

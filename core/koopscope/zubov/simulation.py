@@ -7,7 +7,7 @@ import numpy as np
 from koopscope.errors import DataError
 from koopscope.progress import checkpoint, report
 from koopscope.systems import Flow, System
-from koopscope.zubov.frame import SIZES, Frame, require_dimension, require_samples
+from koopscope.zubov.frame import SIZES, Frame, hull, require_dimension, require_samples
 from koopscope.zubov.rest import Linearisation, distinct
 from koopscope.zubov.steps import Steps
 
@@ -21,8 +21,7 @@ NUDGE = 1e-4
 def frame_of(system: System, box: object) -> Frame:
     require_dimension(len(system.variables))
     if box is None and (box := system.box) is None:
-        states = system.sample(2_000).states
-        box = np.stack([states.min(axis=0), states.max(axis=0)], axis=1)
+        box = hull(system.sample(2_000).states)
     return Frame.of(tuple(system.variables), box)
 
 
