@@ -168,6 +168,13 @@ def test_forecasts_are_dated_alike_in_any_time_unit(frequency, unit):
     assert np.array_equal(times_after(data, 59, np.arange(1, 21)), dates[60:])
 
 
+@pytest.mark.parametrize("unit", ["ms", "day", "week", "month", "year"])
+@pytest.mark.parametrize(("frequency", "period"), [("D", 7), ("MS", 12)])
+def test_the_season_is_found_in_any_time_unit(frequency, period, unit):
+    values = pd.Series(np.arange(90) % period + red_noise(90, 0.5), pd.date_range("1990", periods=90, freq=frequency))
+    assert Past(ks.read(values, time_unit=unit), 89).period == period
+
+
 def test_the_season_keeps_its_phase_across_a_long_gap():
     values = pd.Series(np.arange(150) % 12 * 1.0, pd.date_range("1990", periods=150, freq="MS"))
     future = ks.forecast(series(values.drop(values.index[100:105])), 6, method="climatology")

@@ -4,14 +4,12 @@ import numpy as np
 from scipy import sparse
 
 from koopscope.data import Snapshots
-from koopscope.data.clock import CLOCK_UNITS
+from koopscope.data.units import SECONDS, plain_unit
 
 FEWEST_CYCLES, LONGEST_CYCLE = 4, 400
 LONGEST_SOUGHT = 60  # steps, in a field whose calendar suggests nothing
 LONGEST_WHOLE, SMOOTH_HARMONICS = 24, 4  # a longer cycle's phases are too many to estimate one by one
-CYCLES = {"month": [12], "year": [1]} | {
-    unit: [days * CLOCK_UNITS["day"] / length for days in (1, 7, 365.25)] for unit, length in CLOCK_UNITS.items()
-}
+CYCLES = {unit: [days * SECONDS["day"] / length for days in (1, 7, 365.25)] for unit, length in SECONDS.items()}
 
 
 def season_of(data: Snapshots, sample: np.ndarray, ticks: np.ndarray, is_field: bool) -> tuple[int, int]:
@@ -22,7 +20,7 @@ def season_of(data: Snapshots, sample: np.ndarray, ticks: np.ndarray, is_field: 
     """
     centred, time = sample - sample.mean(axis=0, dtype=float), ticks - ticks.mean()
     detrended = centred - np.outer(time, time @ centred / (time @ time))
-    calendar = [round(length / data.dt) for length in CYCLES.get(data.time_unit, [])]
+    calendar = [round(length / data.dt) for length in CYCLES.get(plain_unit(data.time_unit), [])]
     period = _strongest(detrended, ticks, calendar, least_share=0.02)
     if period == 1 and is_field:
         return _strongest(detrended, ticks, list(range(2, LONGEST_SOUGHT + 1)), least_share=0.3), 0
