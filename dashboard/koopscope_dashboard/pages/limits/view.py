@@ -14,7 +14,7 @@ from koopscope_dashboard.pages.limits.options import LimitsOptions
 from koopscope_dashboard.store import Store
 from koopscope_dashboard.text import Text
 
-CONTROL_WIDTH = 250
+CONTROL_WIDTH = 238
 
 
 class Host(Protocol):
