@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+# Two test processes, each with a threaded BLAS, spend most of their time waiting for each other.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):

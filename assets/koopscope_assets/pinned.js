@@ -5,6 +5,7 @@ export function render({ model }) {
     if (drawn === model.pins) return
     drawn = model.pins
     const [title, headline, method, query] = model.caption
+    await new Promise((resolve) => requestAnimationFrame(resolve)) // the result may have come in the same message
     const pictures = figuresOnScreen().map(pictureOf)
     const settings = [...new URLSearchParams(query)].filter(([name]) => !["theme", "lesson"].includes(name))
     card.replaceChildren(

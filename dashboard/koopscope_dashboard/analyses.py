@@ -1,6 +1,6 @@
 """Data and fitted models, cached for all visitors."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Generator, Hashable, Iterator
 from typing import Any, TypeVar
 
 import xarray as xr
@@ -39,7 +39,7 @@ class Analysis:
                 self._results[key] = compute()
         return self._results[key]
 
-    def stages(self, key: Hashable, compute: Callable[[], Iterator[Result]]) -> Iterator[Result]:
+    def stages(self, key: Hashable, compute: Callable[[], Iterator[Result]]) -> Generator[Result, None, None]:
         """Every stage of a progressive result the first time, and afterwards only the last."""
         with cache.alone((self, key)):
             if key not in self._results:

@@ -89,7 +89,7 @@ def control_for(name: str, parameter: param.Parameter, on_change: Callable[[Any]
         return Control(pmui.TextInput(label=label, description=doc, size="small", **FIT), on_change)
     low, high = parameter.get_soft_bounds()
     if isinstance(parameter, param.Integer):
-        if high is None or parameter.allow_None:
+        if parameter.allow_None or not parameter.bounds or parameter.bounds[1] is None:
             return Ladder(label, RANKS if parameter.allow_None else WINDOWS, on_change, doc)
         return Control(pmui.IntSlider(label=label, start=low, end=high, description=doc, **SLIDER), on_change)
     slider = pmui.FloatSlider(label=label, start=low, end=high, step=parameter.step, description=doc, **SLIDER)

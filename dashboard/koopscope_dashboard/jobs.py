@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Collection, Generator, Iterator
 from functools import partial
 
 import param
@@ -68,13 +68,16 @@ class Activity(param.Parameterized):
     @property
     def is_done(self) -> bool:
         """Whether nothing is left that could change the page, though cancelled work may still be winding down."""
-        with self.lock:
-            return all(run is current_run.get() or run.stopped.is_set() for run in self._reports)
+        return not self._live()
 
-    def wait_for_others(self) -> None:
-        """From inside a job, wait until the visitor's other jobs have ended."""
+    def _live(self) -> set[Run]:
+        with self.lock:
+            return {run for run in self._reports if not run.stopped.is_set()}
+
+    def wait_for_others(self, except_for: Collection["Job"] = ()) -> None:
+        """Wait until the visitor's jobs, but for these, have ended."""
         with resting():
-            while not self.is_done:
+            while self._live() - {job.latest for job in except_for}:
                 time.sleep(0.05)
                 ks.progress.checkpoint()
 
@@ -98,16 +101,16 @@ class Job:
 
     def __init__(self, activity: Activity) -> None:
         self.activity = activity
-        self._latest = Run(activity)
+        self.latest = Run(activity)
 
     def start(self, work: Work) -> None:
         self.cancel()
-        self._latest = Run(self.activity)
-        self.activity.note(self._latest, Progress("Working", 0, 0))
-        threading.Thread(target=self._run, args=(work, self._latest), daemon=True).start()
+        self.latest = Run(self.activity)
+        self.activity.note(self.latest, Progress("Working", 0, 0))
+        threading.Thread(target=self._run, args=(work, self.latest), daemon=True).start()
 
     def cancel(self) -> None:
-        self._latest.stopped.set()
+        self.latest.stopped.set()
 
     def _run(self, work: Work, run: Run) -> None:
         def watch(progress: Progress | None) -> None:

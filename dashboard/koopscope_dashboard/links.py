@@ -105,7 +105,8 @@ def show(store: Store, view: View) -> None:
         served = store.venue.files
         files = store.desk.find(view.file) or (served if served and view.file in ("", served.label) else None)
         if files is None:
-            store.inbox.awaited, page = view.query, YOUR_DATA
+            page = YOUR_DATA
+            store.inbox.param.update(awaited=view.query, asked_for=FILE)
         else:
             store.inbox.receive(files, view.choices, partial(_arrive, store, view))
     elif "source" in kind.uses:

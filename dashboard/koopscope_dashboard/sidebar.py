@@ -47,8 +47,8 @@ class Sidebar:
         self.kind = explained("dictionary", pmui.Select, "Dictionary", store.use_kind, options=kinds, **small)
         self.size = Ladder("Size N", SIZES, lambda size: store.edit("dictionary", size=size), EXPLAINED["size"])
         self.count, self.tolerance = (
-            Ladder(label, rungs, partial(setattr, store, name), str(Store.param[name].doc))
-            for name, label, rungs in (("count", "Snapshots M", COUNTS), ("tolerance", "Tolerance ε", TOLERANCES))
+            Ladder("Snapshots M", COUNTS, self._cut, str(Store.param["count"].doc)),
+            Ladder("Tolerance ε", TOLERANCES, partial(setattr, store, "tolerance"), str(Store.param["tolerance"].doc)),
         )
         self.years = explained("years", pmui.IntRangeSlider, "Years", format="0", **SLIDER)
         self.preset = explained("as_published", pmui.Switch, "The paper's settings", **small)
@@ -110,6 +110,11 @@ class Sidebar:
     def _pick(self, source: str) -> None:
         self.store.source_was_picked |= source in BUILT_IN or source in self.store.own
         self.store.open(source)
+
+    def _cut(self, count: int) -> None:
+        store = self.store
+        is_whole = store.system is None and store.opened is not None and count >= len(store.opened)
+        store.count = None if is_whole else count
 
     def _reseed(self, seed: int | None) -> None:
         self.store.seed = seed or 0

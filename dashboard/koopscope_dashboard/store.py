@@ -157,6 +157,8 @@ class Store(Numbers):
             setattr(self, part, settings.replace(**changes))
         except ks.DataError as error:
             self.activity.problem = str(error)
+        if "sampling" in changes:  # runs in place of pairs, or the reverse, suit other pages and dictionaries
+            self.open(self.source, system=self.system, count=self.count)
 
     def _load(self, source: Source) -> Work:
         report(f"Opening {SOURCES[source.key]}", 0, 0)

@@ -25,14 +25,27 @@ class Tools(Part):
 
     def __init__(self, store: Store, page: Callable[[], Page], pin: Callable[[list[str]], None]) -> None:
         super().__init__(origin=store.venue.address, secret=store.venue.secret, align="center")
-        self._store, self._page, self._pin, self._job = store, page, pin, Job(store.activity)
+        self._store, self._page, self._pin = store, page, pin
+        self._jobs = {name: Job(store.activity) for name in ("pin", "menu", "file")}
 
     def _handle_msg(self, message: Any) -> None:
-        page = self._page()
         if message["want"] == "pin":
-            self._pin([page.headline.lead, page.headline.words, page.method.words, self.address])
+            self._jobs["pin"].start(self._pinning())
         else:
-            self._job.start(self._export(page, message["want"], message.get("table", 0)))
+            job = self._jobs["menu" if message["want"] == "menu" else "file"]
+            job.start(self._export(message["want"], message.get("table", 0)))
+
+    def _finished_page(self) -> Page:
+        """Until the work ends, or if it failed, the picture belongs to other settings than the controls."""
+        activity = self._store.activity
+        activity.wait_for_others(except_for=self._jobs.values())
+        if activity.problem:
+            raise ks.DataError("The present settings gave no result. Go back to ones that do, and try then.")
+        return self._page()
+
+    def _pinning(self) -> Work:
+        page = self._finished_page()
+        yield partial(self._pin, [page.headline.lead, page.headline.words, page.method.words, self.address])
 
     def takeaway(self, page: Page) -> Takeaway:
         store = self._store
@@ -50,15 +63,11 @@ class Tools(Part):
             store.opened.about if store.opened is not None and "source" in page.uses else None,
         )
 
-    def _export(self, page: Page, want: str, table: int) -> Work:
+    def _export(self, want: str, table: int) -> Work:
         reply: dict[str, Any]
         try:
             report("Exporting", 0, 0)
-            # Until the work ends, or if it failed, the picture belongs to other settings than the controls.
-            self._store.activity.wait_for_others()
-            if self._store.activity.problem:
-                raise ks.DataError("The present settings gave no result. Go back to ones that do, and export then.")
-            takeaway = self.takeaway(page)
+            takeaway = self.takeaway(self._finished_page())
             name = f"koopscope-{self._store.page}"
             if want == "menu":
                 reply = {"tables": takeaway.table_names()}

@@ -34,7 +34,7 @@ def visit(browser, server):
     visitor = Visitor(browser, url)
     yield visitor
     visitor.page.close()
-    assert not visitor.complaints, "\n".join(visitor.complaints)
+    assert not visitor.complaints, visitor.complaints[0]
     assert "Traceback" not in logged()
 
 

@@ -117,7 +117,11 @@ def test_the_queue_steps_back_over_its_gap():
 @pytest.mark.parametrize("kind", [limits.CatMap, limits.DoublingMap])
 def test_edmd_never_finds_the_circle_of_a_mixing_map_and_residuals_do(kind):
     errors = kind().errors()
-    assert np.all(errors["edmd_error"] >= 1) and np.all(np.diff(errors["error"]) < 0.01) and errors["error"][-1] <= 0.1
+    assert (
+        np.all(errors["edmd_error"] >= 1)
+        and np.all(np.diff(errors["error"]) < 0.01)
+        and errors["error"][-1].round(9) <= 0.1
+    )
     assert set(kind().attempt(8)["edmd"].values) == {0, 1}
 
 

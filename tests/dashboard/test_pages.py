@@ -11,6 +11,7 @@ from koopscope.dictionaries import DICTIONARIES
 from koopscope.systems import SYSTEMS
 from koopscope_dashboard import links
 from koopscope_dashboard.jobs import Activity, Job
+from koopscope_dashboard.pages.spectrum.options import SpectrumOptions
 
 SMALL = "count=2000&dictionary=radial&size=30"
 
@@ -100,6 +101,21 @@ def test_bad_entries_in_a_link_are_named_and_the_rest_applies():
     assert (app.store.system.step, app.store.count, app.problem.words) == (0.2, 20_000, "")
     app.store.tolerance = 0.2
     assert app.link_problem.words == ""
+
+
+def test_zooming_there_and_back_while_the_contours_sharpen(monkeypatch):
+    app = opened("page=lessons")
+    options, sharpen, zooms = app.store.options(SpectrumOptions), ks.Model.sharpen, [-1.3, 0.5]
+
+    def interrupted(model, re, im):
+        if zooms:
+            options.left = zooms.pop()
+        return sharpen(model, re, im)
+
+    monkeypatch.setattr(ks.Model, "sharpen", interrupted)
+    links.show(app.store, links.View({"source": "rotation", "count": "123"}))
+    settle(app.store.activity)
+    assert not zooms and app.page.result()["real"][0] == -1.3
 
 
 def test_a_hidden_page_computes_nothing():

@@ -79,6 +79,11 @@ def test_a_file_is_understood_corrected_and_used_on_every_page(tides):
         assert app.problem.words == "" and "tides.csv" in app.page.headline.lead and app.page.result() is not None
 
 
+def test_a_unit_of_time_stays_text_in_table_headers(tides):
+    app = opened("source=file&read.dt=1&read.time_unit=<i>&dictionary=delays&size=20", files=Files((str(tides),)))
+    assert app.page.table.grid.header_tooltips["Period"] == "In &lt;i&gt;s"
+
+
 def test_a_bad_file_or_correction_loses_nothing(tides, tmp_path):
     app = dropped(opened("page=your-data"), tides)
     card, recipe, account = app.page.tabs.card, app.store.recipe, app.page.tabs.card.account.rows

@@ -178,6 +178,8 @@ class Snapshots:
 
     def since(self, row: int) -> "Snapshots":
         """The snapshots from this row on."""
+        if not 0 <= row < len(self.states) - 1:
+            raise DataError(f"The row must be from 0 to {len(self.states) - 2:,}, not {row!r}.")
         return self._stretch(row, len(self.states))
 
     def variable(self, name: str) -> "Snapshots":

@@ -7,6 +7,7 @@ from koopscope import storage
 from koopscope_dashboard import analyses
 from koopscope_dashboard.commands import printing
 from koopscope_dashboard.commands.arguments import Arguments, Count, Flag, Outs
+from koopscope_dashboard.exports.script import WITH_MAPS
 from koopscope_dashboard.exports.takeaway import Takeaway
 from koopscope_dashboard.recipes import Recipe, kind_of, values_of
 
@@ -99,7 +100,7 @@ def _write(model: ks.Model, recipe: Recipe, tolerance: float, path: Path, overwr
         ks.findings.with_maps(model, tolerance),
         recipe,
         tolerance,
-        "result = ks.findings.with_maps(model, tolerance)",
+        WITH_MAPS,
         urlencode(recipe.entries() | {"tolerance": tolerance}),
         model.data.about.title,
         model.summary(tolerance),

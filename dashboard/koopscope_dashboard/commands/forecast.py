@@ -78,7 +78,8 @@ def forecast(
     else:
         _print(data, result, dict(list(columns.items())[:MOST_PRINTED]))
     call = f"result = ks.forecast(data, {steps}{''.join(f', {name}={value!r}' for name, value in keywords.items())})"
-    link = urlencode({"page": "forecast"} | chosen.entries())
+    view = {"view.start": after or "end", "view.horizon": steps, "view.method": method}
+    link = urlencode({"page": "forecast"} | chosen.entries() | {name: value for name, value in view.items() if value})
     described = data.about.title, result.attrs["summary"], f"From {result.attrs['start']}.", data.about
     for path in out or ():
         Takeaway(result, chosen, 0.1, call, link, *described).write(path, overwrite)

@@ -45,6 +45,8 @@ def serve(
     """
     if no_key and not share:
         raise ks.DataError("--no-key goes with --share. Without that, only this machine is served.")
+    if any(set(name) & set(":/*") for name in host_name or ()):
+        raise ks.DataError("--host-name takes a bare name, such as laptop.example.org, with no port.")
     arguments = Arguments(settings)
     chosen = arguments.source(source) if source else None
     arguments.finish()

@@ -7,6 +7,8 @@ from pathlib import Path
 from koopscope.settings import Settings
 from koopscope_dashboard.recipes import DEFAULT_COUNT, EQUATIONS, Recipe, Source, changed
 
+WITH_MAPS = "result = ks.findings.with_maps(model, tolerance)"
+
 
 def write(recipe: Recipe | Source | None, tolerance: float, lines: str) -> str:
     """`lines`, after whichever of `system`, `data`, `model` and `tolerance` they use."""

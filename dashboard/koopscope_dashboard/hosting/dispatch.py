@@ -1,21 +1,28 @@
-"""A repair to Panel 1.9, which can leave a page one update behind.
+"""Messages leave for the browser in the order in which they were made.
 
-A message queued while an earlier one is being written loses its flag when that write ends, and is then not sent
-until the next change.
+Bokeh writes a message piece by piece under a lock, and Panel queues its own while that is held. One can then
+overtake another whose models it names, or stay queued until the next change. Tornado buffers writes in order, so
+handing it every piece at once needs neither the lock nor the queue.
 """
 
+import asyncio
+import json
+from collections.abc import Awaitable
 from typing import Any
 
-from panel.io import document
+from bokeh.server.views.ws import WSHandler
+from tornado.websocket import WebSocketHandler
 
-_dispatch = document._dispatch_msgs
 
-
-async def _dispatch_all(doc: Any) -> None:
-    if doc in document._WRITE_MSGS:
-        document._WRITE_BLOCK[doc] = True
-    await _dispatch(doc)
+def _send_at_once(socket: Any, message: Any) -> Awaitable[Any]:
+    pieces = [message.header_json, message.metadata_json, message.content_json]
+    for buffer in message.buffers:
+        pieces += [json.dumps(buffer.ref), buffer.to_bytes()]
+    if socket.ws_connection is None or socket.ws_connection.is_closing():
+        pieces = []
+    writes = [WebSocketHandler.write_message(socket, piece, binary=not isinstance(piece, str)) for piece in pieces]
+    return asyncio.gather(*writes, return_exceptions=True)  # a tab may close meanwhile
 
 
 def repair() -> None:
-    document._dispatch_msgs = _dispatch_all
+    WSHandler.send_message = _send_at_once

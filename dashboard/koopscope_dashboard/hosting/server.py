@@ -49,7 +49,7 @@ def serve(port: int | None, browser: bool, venue: Venue) -> None:
         {"/": lambda: app.create(venue)},
         port=port,
         address=interface,
-        websocket_origin=[f"{host}:{port}" for host in hosts],
+        websocket_origin=[f"{host}:{'*' if host in venue.names else port}" for host in hosts],
         extra_patterns=transfers.ROUTES,
         sign_sessions=True,
         secret_key=secrets.token_hex(32).encode(),

@@ -41,6 +41,14 @@ class Quote(NamedTuple):
         return cls(**match.groupdict())
 
     def words(self, numbers: xr.Dataset) -> str:
+        try:
+            return self._words(numbers)
+        except ks.DataError:
+            raise
+        except (TypeError, ValueError) as error:
+            raise ks.DataError(f"{self.name} does not hold numbers that can be quoted in this way.") from error
+
+    def _words(self, numbers: xr.Dataset) -> str:
         if self.name in numbers.attrs and self.name not in numbers.variables:
             return self._spelt(numbers.attrs[self.name])
         values = _variable(numbers, self.name)

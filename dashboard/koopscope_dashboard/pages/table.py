@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 from functools import partial
+from html import escape
+from typing import Any
 
 import pandas as pd
 import panel as pn
@@ -45,6 +47,15 @@ def plain_table(**options: object) -> pn.widgets.Tabulator:
     )
 
 
+def fill(table: pn.widgets.Tabulator, columns: dict[str, Any], tips: dict[str, str], widths: dict[str, int]) -> None:
+    """Tabulator reads titles and tips as HTML, and they may hold a user's unit of time."""
+    table.param.update(
+        value=pd.DataFrame({escape(name): list(cells) for name, cells in columns.items()}),
+        header_tooltips={escape(name): escape(tip) for name, tip in tips.items()},
+        widths={escape(name): width for name, width in widths.items()},
+    )
+
+
 class ModeTable:
     def __init__(self, on_pick: Callable[[int], None], *more: Action) -> None:
         self._on_pick = on_pick
@@ -81,7 +92,7 @@ class ModeTable:
             "Dual": "The paper's dual residual; it decides no verdict",
         }
         widths = {measured: 104, "Verdict": 104 if "group" in table else 68, "k": 22, "Dual": 46}
-        self.grid.param.update(value=pd.DataFrame(rows).reset_index(drop=True), widths=widths, header_tooltips=tips)
+        fill(self.grid, rows, tips, widths)
         self.select(selected)
 
     def _step(self, by: int) -> None:

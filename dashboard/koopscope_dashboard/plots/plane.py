@@ -31,6 +31,10 @@ class Window(NamedTuple):
     bottom: float = -HOME
     top: float = HOME
 
+    def is_like(self, other: "Window") -> bool:
+        """To within a pixel."""
+        return np.allclose(self, other, rtol=0, atol=1e-3 * (self.right - self.left))
+
     def axes(self, points: int) -> tuple[np.ndarray, np.ndarray]:
         return np.linspace(self.left, self.right, points), np.linspace(self.bottom, self.top, points)
 
@@ -211,6 +215,10 @@ class Plane:
         self._cursor.data_source.data = {"x": [z.real], "y": [z.imag]}
 
     def set_window(self, window: Window) -> None:
+        """A window that came from the plot is not sent back, which would undo a zoom still under way."""
+        across, up = self.figure.x_range, self.figure.y_range
+        if window.is_like(Window(across.start, across.end, up.start, up.end)):
+            return
         self.figure.x_range.update(start=window.left, end=window.right)
         self.figure.y_range.update(start=window.bottom, end=window.top)
 

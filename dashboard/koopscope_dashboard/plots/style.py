@@ -61,7 +61,7 @@ def paper(dark: bool) -> str:
 def time_axis(times: np.ndarray, unit: str) -> tuple[np.ndarray, str]:
     """Dates become years, or the time since the first, so that one live chart can serve dated and undated sources."""
     if times.dtype.kind != "M":
-        return times.astype(float), f"time ({plural(unit)})"
+        return times.astype(float), literal(f"time ({plural(unit)})")
     dates = pd.DatetimeIndex(times)
     span = dates.max() - dates.min()
     if span > pd.Timedelta(days=700) or unit in ("month", "year"):
@@ -73,8 +73,8 @@ def time_axis(times: np.ndarray, unit: str) -> tuple[np.ndarray, str]:
 
 
 def literal(name: str) -> str:
-    """Bokeh reads a label that stands between $$ or \\[ \\] as a formula. A word joiner keeps it text."""
-    return f"\u2060{name}" if name.startswith(("$$", "\\")) else name
+    """Bokeh reads what stands between $$, or after a backslash and a bracket, as a formula. A joiner keeps it text."""
+    return name.replace("$", "$\u2060").replace("\\", "\\\u2060")
 
 
 def empty_source(name: str, *columns: str) -> ColumnDataSource:

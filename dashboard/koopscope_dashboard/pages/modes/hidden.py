@@ -2,7 +2,6 @@
 
 from functools import partial
 
-import pandas as pd
 import panel as pn
 import xarray as xr
 
@@ -12,7 +11,7 @@ from koopscope.results.summary import duration, plural
 from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import columns, stretching
 from koopscope_dashboard.pages.modes.section import Findings, Host, Section
-from koopscope_dashboard.pages.table import number, plain_table
+from koopscope_dashboard.pages.table import fill, number, plain_table
 from koopscope_dashboard.plots import fields
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.text import Text
@@ -84,8 +83,7 @@ class Hidden(Section):
             f"decaying over {lasts}. {repeated}",
             lead=f"{title}.",
         )
-        table = pd.DataFrame({name: list(values) for name, values in rows.items()})
-        self.table.param.update(value=table, widths={name: 250 for name in table if name.endswith("half")})
+        fill(self.table, rows, {}, {name: 250 for name in rows if name.endswith("half")})
         self.envelopes.replace(fields.hidden_envelopes(hidden))
         self.waves.replace(fields.hidden_waves(hidden))
         self._details.visible = True

@@ -12,6 +12,7 @@ from koopscope.records import RECORDS
 from koopscope.results import summary
 from koopscope_dashboard import analyses, cache
 from koopscope_dashboard.analyses import Analysis
+from koopscope_dashboard.exports.script import WITH_MAPS
 from koopscope_dashboard.island import Island
 from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import Page, Suggestion, columns, stretching
@@ -123,7 +124,7 @@ class ModesPage(Page):
         return self.findings and self.findings.pairs.assign(chosen=self.findings.pairs["mode"] == self._label)
 
     def script(self) -> str:
-        return "result = ks.findings.with_maps(model, tolerance)"
+        return WITH_MAPS
 
     @pn.io.hold()
     def _follow_choice(self) -> None:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import panel as pn
 import panel_material_ui as pmui
+import xarray as xr
 from bokeh import events
 
 import koopscope as ks
@@ -40,6 +41,7 @@ class Rebuild(Section):
         self._findings: Findings | None = None
         self._rebuilt: ks.fields.Reconstruction | None = None
         self._options = options = host.options
+        self._framing, self._tracing = host.new_job(), host.new_job()  # lazy data is read from disk
         self.choice = Control(
             pmui.MultiChoice(
                 label="Modes to add up",
@@ -156,13 +158,15 @@ class Rebuild(Section):
             x, y = self._position
             self._options.param.update(x=x + across * (right - left) / STRIDES, y=y + up * (top - bottom) / STRIDES)
 
-    @pn.io.hold()
     def _show_frame(self) -> None:
         if self._rebuilt is None:
             return
         last = len(self._rebuilt.times) - 1
         self.step.show(max(last - 3, 0) if self._options.time is None else min(self._options.time, last), end=last)
-        data, frame = self._rebuilt.data, self._rebuilt.frames(self.step.widget.value).isel(time=0)
+        self._framing.start(self._frame(self._rebuilt, self.step.widget.value))
+
+    def _frame(self, rebuilt: ks.fields.Reconstruction, row: int) -> Work:
+        data, frame = rebuilt.data, rebuilt.frames(row).isel(time=0)
         time = frame["time"].values
         if time.dtype.kind != "M":
             when = f"t = {time:g} {data.time_unit}"
@@ -173,19 +177,23 @@ class Rebuild(Section):
             "rebuilt": "Rebuilt" + " from simulated data" * data.about.simulated,
         }
         for name, chart in self.maps.items():
-            chart.show(frame[name], self._scale, f"{titles[name]}, {when}")
+            yield partial(chart.show, frame[name], self._scale, f"{titles[name]}, {when}")
 
-    @pn.io.hold()
     def _show_cell(self) -> None:
-        if self._rebuilt is None:
-            return
-        data, position = self._rebuilt.data, self._position
-        up, across = map(str, data.layout.grid.dims)
+        if self._rebuilt is not None:
+            self._tracing.start(self._trace(self._rebuilt, self._position))
+
+    def _trace(self, rebuilt: ks.fields.Reconstruction, position: tuple[float, float]) -> Work:
+        up, across = map(str, rebuilt.data.layout.grid.dims)
         try:
-            series = self._rebuilt.series(**{across: position[0], up: position[1]})
+            series = rebuilt.series(**{across: position[0], up: position[1]})
         except ks.DataError as error:
-            self.cell_note.say(str(error))
-            return
+            yield partial(self.cell_note.say, str(error))
+        else:
+            yield partial(self._draw_cell, rebuilt.data, series)
+
+    def _draw_cell(self, data: ks.Snapshots, series: xr.Dataset) -> None:
+        up, across = map(str, data.layout.grid.dims)
         for chart in self.maps.values():
             chart.mark_cell((series[across].item(), series[up].item()))
         north, east = (

@@ -3,7 +3,6 @@
 from functools import partial
 
 import numpy as np
-import pandas as pd
 import panel as pn
 import xarray as xr
 
@@ -16,7 +15,7 @@ from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.options import OptionsForm
 from koopscope_dashboard.pages.base import columns, stretching
 from koopscope_dashboard.pages.spectral_type.section import Host, Section, Subject, stacked
-from koopscope_dashboard.pages.table import number, plain_table
+from koopscope_dashboard.pages.table import fill, number, plain_table
 from koopscope_dashboard.plots import coherent, spectral_measure
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.text import Text
@@ -111,5 +110,5 @@ class SmoothedMeasure(Section):
             "Share": "Of the variance",
             "Made of": "As a combination of the basic frequencies",
         }
-        self.table.param.update(value=pd.DataFrame(rows), header_tooltips=tips)
+        fill(self.table, rows, tips, {})
         self.table.param.update(selection=[line], page=1 + line // TABLE_ROWS)

@@ -70,6 +70,7 @@ class Inspector:
         self._describe(mode, is_eigenvalue, model.estimate.held_out is not None)
         self._draw()
 
+    @pn.io.hold()
     def _draw(self) -> None:
         if self._shown is None:
             return

@@ -33,7 +33,7 @@ class SpectrumOptions(Options):
     def look_at(self, window: Window) -> None:
         """Rounded to well under a pixel, to keep the link short."""
         digits = 4 - int(np.floor(np.log10(window.right - window.left)))
-        self.param.update(zip(Window._fields, np.clip(window, *REACH).round(digits).tolist(), strict=True))
+        self.param.update(Window(*np.clip(window, *REACH).round(digits).tolist())._asdict())
 
     def point_at(self, z: complex, snap: bool) -> None:
         re, im = np.clip([z.real, z.imag], *REACH).round(7).tolist()

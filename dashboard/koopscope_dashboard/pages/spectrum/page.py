@@ -1,7 +1,7 @@
 """The Spectrum page: which EDMD eigenvalues can be trusted, and where the spectrum really lies."""
 
+from contextlib import closing
 from functools import partial
-from itertools import chain
 
 import numpy as np
 import panel as pn
@@ -111,7 +111,7 @@ class SpectrumPage(Page):
         return SCRIPT.format(*self._window, points=POINTS)
 
     def zoom(self, window: Window) -> None:
-        if not np.allclose(window, self._window, rtol=0, atol=1e-3 * (window.right - window.left)):
+        if not window.is_like(self._window):
             self.options.look_at(window)
 
     def pick_point(self, z: complex) -> None:
@@ -133,7 +133,11 @@ class SpectrumPage(Page):
     def _reframe(self) -> None:
         self.plane.set_window(self._window)
         if self.shown and self.analysis is not None and self.analysis.recipe == self.store.recipe:
-            self._zooming.start(chain([0.1], self._contours(self.analysis, self._window)))
+            self._zooming.start(self._zoomed(self.analysis))
+
+    def _zoomed(self, analysis: Analysis) -> Work:
+        yield 0.1  # the wheel may still be turning
+        yield from self._contours(analysis)
 
     def _fit(self, recipe: Recipe) -> Work:
         if small := analyses.preview(recipe):
@@ -157,21 +161,25 @@ class SpectrumPage(Page):
         awaits_floor = model.data.is_series and not analysis.has("judged")
         analysis.result("table", partial(model.eigenpairs, floor=not awaits_floor))
         yield partial(self._adopt, analysis)
-        yield from self._contours(analysis, self._window)
+        yield from self._contours(analysis)
         analysis.result("judged", model.summary)
         yield partial(self._adopt, analysis) if awaits_floor else self.rejudge
         report("Bounding the spectrum", 0, 0)
         yield partial(self.plane.show_spectrum, analysis.result("spectrum", model.spectrum))
         yield from self.convergence.fill(analysis)
 
-    def _contours(self, analysis: Analysis, window: Window) -> Work:
+    def _contours(self, analysis: Analysis) -> Work:
+        """Starts again if the visitor zooms meanwhile, having first let go of the window that others may want."""
         report("Sharpening the contours", 0, 0)
-        is_known = analysis.has(window)
-        for field in analysis.stages(window, partial(analysis.model.sharpen, *window.axes(POINTS))):
-            if window != self._window:
-                yield from self._contours(analysis, self._window)
-                return
-            yield partial(self._show_field, field, "" if is_known else "Sharpening…")
+        window = None
+        while window != self._window:
+            window = self._window
+            badge = "" if analysis.has(window) else "Sharpening…"
+            with closing(analysis.stages(window, partial(analysis.model.sharpen, *window.axes(POINTS)))) as fields:
+                for field in fields:
+                    if window != self._window:
+                        break
+                    yield partial(self._show_field, field, badge)
         yield partial(self.plane.show_badge, "")
 
     def _show_field(self, field: xr.DataArray, badge: str) -> None:

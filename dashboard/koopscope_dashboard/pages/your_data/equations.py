@@ -101,7 +101,7 @@ class Equations(Card):
 
     def _use(self, system: ks.systems.System) -> None:
         self.mistake.say("")
-        self._store.source_was_picked = True
+        self._store.source_was_picked, self._store.inbox.awaited = True, None
         self._store.open(EQUATIONS, system=system)
 
     def _draw(self, source: Source) -> Work:

@@ -126,8 +126,10 @@ class FileCard(Card):
 
     def _reopen(self) -> None:
         view = links.View(dict(parse_qsl(str(self._inbox.understood[1].attrs["settings"]))))
+        if view.problems:
+            self._store.activity.problem = f"The dashboard cannot show exactly this result. {view.complaint}"
+            return
         links.show(self._store, view)
-        self._store.activity.problem = view.complaint
         if self._page.shown:
             self._page.refresh()
 

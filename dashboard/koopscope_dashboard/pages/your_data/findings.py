@@ -29,7 +29,7 @@ class Findings:
         self._page, self._store = page, page.store
         self._fitting, self._advising = page.new_job(), page.new_job()
         self._analysis: Analysis | None = None
-        self._advised: Source | None = None
+        self._advised: tuple[Source, float] | None = None
         self._trials: list[Trial] = []
         self._ways: dict[str, pmui.Button] = {}
         self.onward = pn.FlexBox(sizing_mode="stretch_width", gap="8px", margin=(8, 0, 14, 0), visible=False)
@@ -52,7 +52,7 @@ class Findings:
     def show(self, is_source: bool) -> None:
         recipe = self._store.recipe if is_source else None
         self.view.visible = self.onward.visible = recipe is not None
-        if recipe is None or recipe.source != self._advised:
+        if recipe is None or (recipe.source, self._store.tolerance) != self._advised:
             self._advising.cancel()
             self.trials.fill([])
         if recipe is None or self._store.opened is None:
@@ -93,10 +93,11 @@ class Findings:
         self._page.method.say(f"In use: {analysis.model.description}.")
 
     def _advise(self, source: Source) -> Work:
-        yield partial(self._list, source, cache.shared(_trials, source, self._store.tolerance))
+        self._advised = source, self._store.tolerance
+        yield partial(self._list, cache.shared(_trials, *self._advised))
 
-    def _list(self, source: Source, trials: list[Trial]) -> None:
-        self._advised, self._trials = source, trials
+    def _list(self, trials: list[Trial]) -> None:
+        self._trials = trials
         rows = (
             (
                 trial.description + " (recommended)" * (trial is trials[0]),

@@ -5,6 +5,7 @@ from typing import Any
 import panel as pn
 import param
 
+from koopscope_dashboard.exports.script import WITH_MAPS
 from koopscope_dashboard.options import Options
 from koopscope_dashboard.pages.base import Page
 from koopscope_dashboard.pages.deck import Deck
@@ -54,7 +55,7 @@ class YourDataPage(Page):
 
     def _turn_to_request(self) -> None:
         inbox = self.store.inbox
-        if kind := inbox.asked_for or FILE * bool(inbox.awaited):
+        if kind := inbox.asked_for:
             with param.discard_events(inbox):
                 inbox.asked_for = ""
             self.options.kind = kind
@@ -63,4 +64,4 @@ class YourDataPage(Page):
         return self.findings.result()
 
     def script(self) -> str:
-        return "result = ks.findings.with_maps(model, tolerance)"
+        return WITH_MAPS
