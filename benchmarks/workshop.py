@@ -94,7 +94,7 @@ def hog():
     from dashboard import lap
 
     def latencies(visitor):
-        slider = [lap(visitor, "Tolerance", step, "tolerance") for step in (1, -1) * 4]
+        slider = [lap(visitor, "Tolerance", step, "tolerance") for step in (1, -1) * 6]
         pages = []
         for name, words in (("Limits", "twist"), ("Spectrum", "Duffing oscillator (simulated)")) * 3:
             start = time.perf_counter()

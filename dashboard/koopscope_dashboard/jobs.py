@@ -12,11 +12,12 @@ import koopscope as ks
 from koopscope.parallel import single_threaded_blas
 from koopscope.progress import Progress, watching
 from koopscope_dashboard.outbox import Outbox, Update
-from koopscope_dashboard.turns import TURNS, Run, Superseded, current_run, resting
+from koopscope_dashboard.turns import TURNS, Run, Superseded, current_run, make_way, resting
 from koopscope_dashboard.workers import WorkerDied
 
 Work = Iterator[Update | float]  # a number asks for a pause of that many seconds
 
+LONG_RUN = 2  # seconds, after which nobody is following a slider any more
 STATUS_DELAY = 0.2  # seconds; quicker steps never flash a message
 
 logger = logging.getLogger(__name__)
@@ -116,6 +117,8 @@ class Job:
         def watch(progress: Progress | None) -> None:
             if progress and not run.stopped.is_set():
                 self.activity.note(run, progress)
+            if time.monotonic() - began > LONG_RUN:
+                make_way()
             TURNS.take(run)
 
         def publish(update: Update) -> None:
@@ -124,6 +127,7 @@ class Job:
         def complain(problem: str, may_retry: bool) -> None:
             publish(partial(self.activity.param.update, problem=problem, may_retry=may_retry))
 
+        began = time.monotonic()
         current_run.set(run)
         try:
             with watching(watch), single_threaded_blas():

@@ -1,5 +1,7 @@
 """A bounded pool of turns to compute, shared fairly among visitors."""
 
+import os
+import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -8,6 +10,7 @@ from contextvars import ContextVar
 
 from koopscope.parallel import worker_count
 
+LOW_PRIORITY = 10
 QUANTUM = 0.1  # seconds, after which a run gives way to one that has had less
 
 
@@ -68,6 +71,13 @@ class Turns:
 
 TURNS = Turns(worker_count() + 2)
 current_run: ContextVar[Run | None] = ContextVar("run", default=None)
+
+
+def make_way() -> None:
+    """Let everything else on the machine go before this thread. Only Linux gives threads priorities of their own."""
+    if sys.platform == "linux":
+        thread = threading.get_native_id()
+        os.setpriority(os.PRIO_PROCESS, thread, max(os.getpriority(os.PRIO_PROCESS, thread), LOW_PRIORITY))
 
 
 @contextmanager
