@@ -29,7 +29,10 @@ class Tools(Part):
         self._jobs = {name: Job(store.activity) for name in ("pin", "menu", "file")}
 
     def _handle_msg(self, message: Any) -> None:
-        if message["want"] == "pin":
+        activity = self._store.activity
+        if message["want"] == "pin" and activity.is_done and not activity.problem:
+            self._pin_page()  # at once, before the visitor's next move
+        elif message["want"] == "pin":
             self._jobs["pin"].start(self._pinning())
         else:
             job = self._jobs["menu" if message["want"] == "menu" else "file"]
@@ -44,8 +47,12 @@ class Tools(Part):
         return self._page()
 
     def _pinning(self) -> Work:
-        page = self._finished_page()
-        yield partial(self._pin, [page.headline.lead, page.headline.words, page.method.words, self.address])
+        self._finished_page()
+        yield self._pin_page
+
+    def _pin_page(self) -> None:
+        page = self._page()
+        self._pin([page.headline.lead, page.headline.words, page.method.words, self.address])
 
     def takeaway(self, page: Page) -> Takeaway:
         store = self._store

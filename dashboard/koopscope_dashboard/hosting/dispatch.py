@@ -8,20 +8,22 @@ handing it every piece at once needs neither the lock nor the queue.
 import asyncio
 import json
 from collections.abc import Awaitable
+from contextlib import suppress
 from typing import Any
 
 from bokeh.server.views.ws import WSHandler
-from tornado.websocket import WebSocketHandler
+from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 
 def _send_at_once(socket: Any, message: Any) -> Awaitable[Any]:
     pieces = [message.header_json, message.metadata_json, message.content_json]
     for buffer in message.buffers:
         pieces += [json.dumps(buffer.ref), buffer.to_bytes()]
-    if socket.ws_connection is None or socket.ws_connection.is_closing():
-        pieces = []
-    writes = [WebSocketHandler.write_message(socket, piece, binary=not isinstance(piece, str)) for piece in pieces]
-    return asyncio.gather(*writes, return_exceptions=True)  # a tab may close meanwhile
+    writes = []
+    with suppress(WebSocketClosedError):  # a tab may close at any moment
+        for piece in pieces:
+            writes.append(WebSocketHandler.write_message(socket, piece, binary=not isinstance(piece, str)))
+    return asyncio.gather(*writes, return_exceptions=True)
 
 
 def repair() -> None:
