@@ -57,7 +57,6 @@ def test_uploads_are_held_to_the_limit_and_to_their_own_folder(shared):
         assert refusal.status_code == 413 and "1,024 MiB" in refusal.json()["problem"]
         drop = http.post(desk, json=[["../../escape.csv", 5], ["big.bin", 200 * 10**6]]).json()["drop"]
         assert http.put(f"{desk}/{drop}/0", data=b"more than five").status_code == 413
-        http.close()  # the server has hung up on that body
         assert (
             http.put(f"{desk}/{drop}/0", data=b"1,2,3").ok and http.put(f"{desk}/{drop}/1", data=bytes(200 * 10**6)).ok
         )

@@ -92,6 +92,7 @@ class Doorkeeper(web.RequestHandler):
         reply = self.gate.reply_to(self.request) or Reply(503, "Try again.")
         self.set_status(reply.status)
         self.set_header("Content-Type", "text/plain; charset=utf-8")
+        self.set_header("Connection", "close")  # Tornado hangs up after an early answer, so it must not be reused
         if reply.cookie:
             self.set_cookie(*reply.cookie, httponly=True, samesite="Lax")
             self.set_header("Location", reply.location)

@@ -17,6 +17,7 @@ class _AtDesk(web.RequestHandler):
         return DESKS[self.path_args[0]]
 
     def write_error(self, status_code: int, **_: Any) -> None:
+        self.set_header("Connection", "close")  # Tornado hangs up on a body that it has refused
         self.finish({"problem": "The server no longer expects this. Reload the page, and try again."})
 
 
