@@ -33,6 +33,8 @@ class Operator:
         _, moments, transform, _ = whitened
         mean_x, mean_y = (mean_of(total, moments, basis.constant) for total in (moments.x, moments.y))
         a = _project(moments.xy / moments.weight - np.outer(mean_x.conj(), mean_y), transform)
+        # Real functions of complex data have conjugate eigenvalues, but their modes and energies are not conjugate.
+        a = a.astype(np.result_type(a, moments.xc), copy=False)
         checkpoint()
         matrix = nearest_unitary(a) if measure_preserving else a
         eigenpairs = unitary_eigenpairs(matrix) if measure_preserving else np.linalg.eig(a)
@@ -50,7 +52,7 @@ class Operator:
         _, moments, transform, _ = self.whitened
         mean = mean_of(moments.y, moments, self.basis.constant)
         ell = _project(moments.yy / moments.weight - np.outer(mean.conj(), mean), transform)
-        return (ell + ell.conj().T) / 2
+        return ((ell + ell.conj().T) / 2).astype(self.a.dtype, copy=False)
 
     @property
     def is_real(self) -> bool:
@@ -62,6 +64,11 @@ class Operator:
         # LAPACK lists a conjugate pair together, with the upper one first.
         leads = (self.eigenvalues.imag >= 0) | (not self.is_real)
         return np.flatnonzero(leads), np.cumsum(leads) - 1
+
+    def leads_of(self, columns: np.ndarray) -> np.ndarray:
+        """Each of these modes, or its conjugate if that is the distinct one. The constant, −1, stays."""
+        leads, place = self.distinct
+        return np.where(columns < 0, columns, leads[place[columns]])
 
     @property
     def shortcut(self) -> Shortcut | None:

@@ -23,8 +23,7 @@ class Reconstruction:
         columns, operator = np.unique(model.columns(which)), model.estimate.operator
         multiplicity = np.ones(len(columns))
         if operator.is_real:
-            leads, place = operator.distinct
-            columns = np.unique(np.where(columns < 0, columns, leads[place[columns]]))
+            columns = np.unique(operator.leads_of(columns))
             multiplicity = np.where((columns >= 0) & (operator.eigenvalues[columns].imag > 0), 2, 1)
         self._decomposition, self._columns, self._real = decomposition, columns, operator.is_real
         self._courses = decomposition.varying(columns) * multiplicity

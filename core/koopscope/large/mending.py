@@ -8,7 +8,8 @@ import xarray as xr
 from dask.array.utils import meta_from_array
 
 from koopscope.data import gaps
-from koopscope.large.states import LazyStates, Tile, concatenated
+from koopscope.large.states import LazyStates, concatenated
+from koopscope.large.tiles import Tile
 
 TASK = "Finding the gaps"
 

@@ -1,51 +1,31 @@
 """The matrix of snapshots by variables, where its values are a Dask array."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Literal, NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
 
 import dask.array as da
 import numpy as np
 
 from koopscope import memory
 from koopscope.errors import DataError
-from koopscope.large import running, tiling
-from koopscope.large.running import Job
 from koopscope.large.survey import Survey
-from koopscope.large.transposing import LARGEST_SLAB, by_cells
+from koopscope.large.tiles import Tile, Tiled, compact
+from koopscope.large.transposing import LARGEST_SLAB
 from koopscope.lazy import lazy
 
 WORKING_COPIES = 8  # that a method which wants the values in memory may make of them
 READING = "Reading the data"
 
 
-class Tile(NamedTuple):
-    rows: slice
-    box: tiling.Box  # of the grid
-    kept: np.ndarray  # which of the box's cells are analysed
-    columns: np.ndarray | slice  # and which variables those are
-
-    def holds(self, rows: np.ndarray) -> slice:
-        """Which of the sorted rows lie in it."""
-        return slice(*np.searchsorted(rows, [self.rows.start, self.rows.stop]).tolist())
-
-
-class LazyStates:
-    """`array` keeps the data's own grid, since flattening it would merge its chunks. `kept` marks the variables.
-
-    Indexing rows reads them, as does `np.asarray`; either is refused if the values would not fit in memory.
-    """
+class LazyStates(Tiled):
+    """Indexing rows reads them, as does `np.asarray`; either is refused if the values would not fit in memory."""
 
     ndim = 2
 
     def __init__(self, array: da.Array, kept: np.ndarray | None = None, survey: Survey | None = None) -> None:
-        self.array = array if array.ndim > 1 else array[:, None]
-        self.kept = np.ones(self.array.shape[1:], bool) if kept is None else kept.reshape(self.array.shape[1:])
-        self.shape, self.dtype, self.chunks = (len(array), int(self.kept.sum())), array.dtype, self.array.chunks
+        super().__init__(array, kept)
         if survey is not None:
             vars(self)["survey"] = survey
-
-    def __len__(self) -> int:
-        return self.shape[0]
 
     def __getitem__(self, key: Any) -> Any:
         """A choice of columns alone stays lazy."""
@@ -94,96 +74,6 @@ class LazyStates:
         order = np.argsort(np.r_[*regions.values()], kind="stable")
         return Survey(*map(np.concatenate, zip(*map(found.get, regions), strict=True))).only(order)
 
-    def tiles(self, rows: np.ndarray | None = None) -> list[Tile]:
-        """Tiles that cover everything, or no more than is needed for some sorted rows."""
-        tiles = self._tiles(tiling.coarsened(self.array.chunks, self.dtype.itemsize, self.shape[1] > len(self)))
-        if rows is None:
-            return tiles
-        held = ((tile, rows[tile.holds(rows)]) for tile in tiles)
-        return [tile._replace(rows=slice(int(own[0]), int(own[-1]) + 1)) for tile, own in held if len(own)]
-
-    def row_pieces(self) -> list[slice]:
-        """Stretches of whole snapshots. Chunks too long for that are cut, and so are read more than once."""
-        snapshot = self.kept.size * self.dtype.itemsize
-        wanted, most = tiling.piece_bytes(self.array.nbytes) // snapshot, max(4 * tiling.PIECE_BYTES // snapshot, 1)
-        return [
-            slice(start, min(start + most, rows.stop))
-            for rows in tiling.slices(tiling.grouped(self.array.chunks[0], wanted))
-            for start in range(rows.start, rows.stop, most)
-        ]
-
-    def total(
-        self, task: str, kernel: running.Kernel, tiles: Sequence[Tile], detail: Callable[[Tile], Any], *combine: Any
-    ) -> Any:
-        """The sum over `tiles` of `kernel`, which is given a tile's values and its `detail`."""
-        return running.total(task, _on_kept(kernel), [self._job(tile, detail(tile)) for tile in tiles], *combine)
-
-    def each(
-        self,
-        task: str,
-        kernel: running.Kernel,
-        tiles: Sequence[Tile],
-        detail: Callable[[Tile], Any],
-        receive: Callable[[Tile, Any], None],
-    ) -> None:
-        jobs = [self._job(tile, detail(tile)) for tile in tiles]
-        running.each(task, _on_kept(kernel), jobs, lambda number, result: receive(tiles[number], result))
-
-    def stretch(self, rows: slice) -> Tile:
-        """Whole snapshots, as a tile."""
-        return Tile(rows, (slice(None),) * self.kept.ndim, self.kept, slice(None))
-
-    def over_rows(self, task: str, kernel: Callable[[np.ndarray], Any]) -> Any:
-        """The sum of `kernel` over stretches of whole snapshots."""
-        tiles = list(map(self.stretch, self.row_pieces()))
-        return self.total(task, lambda values, _: kernel(values), tiles, lambda tile: None)
-
-    def over_cells(self, task: str, kernel: Callable[[np.ndarray, np.ndarray], Any], by_column: np.ndarray) -> Any:
-        """The sum of `kernel` over slabs that hold some cells at every time, each with its part of `by_column`."""
-        with by_cells(self.array) as array:
-            turned = LazyStates(array, self.kept)
-            return turned.total(task, kernel, turned._slabs(), lambda tile: by_column[tile.columns])
-
-    def combine(self, kernel: running.Kernel, rows: np.ndarray, weights: np.ndarray, receive: running.Kernel) -> None:
-        """Sums of the sorted `rows`, one for each column of `weights`. `receive` gets variables and their sums."""
-        task = "Summing the maps"
-        if 16 * weights.shape[1] * self.shape[1] > 2 * tiling.PIECE_BYTES:  # too large to hold a total in each thread
-            with by_cells(self.array) as array:
-                turned = LazyStates(array, self.kept)
-                return turned.each(
-                    task,
-                    lambda values, _: kernel(values, (rows, weights)),
-                    turned._slabs(),
-                    lambda tile: None,
-                    lambda tile, sums: receive(tile.columns, sums),
-                )
-        shape = (weights.shape[1], self.shape[1])
-
-        def placed(values: np.ndarray, detail: tuple[np.ndarray, Any]) -> np.ndarray:
-            columns, chosen = detail
-            sums = np.zeros(shape, np.result_type(values, chosen[1]))
-            sums[:, columns] = kernel(values, chosen)
-            return sums
-
-        def within(tile: Tile) -> Any:
-            inside = tile.holds(rows)
-            return tile.columns, (rows[inside] - tile.rows.start, weights[inside])
-
-        return receive(slice(None), self.total(task, placed, self.tiles(rows), within))
-
-    def _slabs(self) -> list[Tile]:
-        chunks = [[len(self)], *self.array.chunks[1:]]
-        return self._tiles(tiling.coarsened(chunks, self.dtype.itemsize, time_first=True))
-
-    def _tiles(self, chunks: tiling.Chunks) -> list[Tile]:
-        numbers = self.kept.cumsum().reshape(self.kept.shape) - 1
-        boxes = [box for box in tiling.boxes(chunks[1:]) if self.kept[box].any()]
-        regions = [(box, self.kept[box], _compact(numbers[box][self.kept[box]])) for box in boxes]
-        return [Tile(rows, *region) for region in regions for rows in tiling.slices(chunks[0])]
-
-    def _job(self, tile: Tile, detail: Any) -> Job:
-        return Job(self.array[tile.rows, *tile.box], (None if tile.kept.all() else np.packbits(tile.kept), detail))
-
     def _read(self, key: Any) -> np.ndarray:
         is_slice = isinstance(key, slice)
         count = len(range(len(self))[key]) if is_slice else np.size(key)
@@ -203,7 +93,7 @@ class LazyStates:
             values[places if isinstance(tile.columns, slice) else places[:, None], tile.columns] = found
 
         def within(tile: Tile) -> np.ndarray | slice:
-            return _compact(rows[tile.holds(rows)] - tile.rows.start)
+            return compact(rows[tile.holds(rows)] - tile.rows.start)
 
         self.each(READING, lambda block, chosen: block[chosen], self.tiles(rows), within, receive)
         return values.reshape(*wanted.shape, self.shape[1])
@@ -232,21 +122,6 @@ def concatenated(parts: Sequence[Any]) -> LazyStates:
         return da.from_array(full, (-1, *model.array.chunks[1:]), name=False)
 
     return LazyStates(da.concatenate([on_grid(part) for part in parts]), model.kept)
-
-
-def _on_kept(kernel: running.Kernel) -> running.Kernel:
-    def run(block: np.ndarray, detail: tuple[np.ndarray | None, Any]) -> Any:
-        values, (kept, own) = block.reshape(len(block), -1), detail
-        if kept is not None:
-            values = values.compress(np.unpackbits(kept, count=values.shape[1]), axis=1)
-        return kernel(values, own)
-
-    return run
-
-
-def _compact(indices: np.ndarray) -> np.ndarray | slice:
-    """A slice is quicker to apply, and to send."""
-    return slice(int(indices[0]), int(indices[-1]) + 1) if np.all(np.diff(indices) == 1) else indices
 
 
 def _is_everything(rows: Any) -> bool:

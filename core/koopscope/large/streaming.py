@@ -8,7 +8,8 @@ import numpy as np
 from koopscope.data.geometry import Geometry
 from koopscope.estimation.features import Formula
 from koopscope.estimation.pairs import Pairs
-from koopscope.large.states import READING, LazyStates, Tile
+from koopscope.large.states import READING, LazyStates
+from koopscope.large.tiles import Tile
 
 
 class Excerpt:

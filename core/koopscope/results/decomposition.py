@@ -28,7 +28,7 @@ class Decomposition:
 
     @single_threaded_blas()
     def __init__(self, estimate: Estimate, window: int) -> None:
-        self.data, operator = estimate.data, estimate.operator
+        self.data, self._operator, operator = estimate.data, estimate.operator, estimate.operator
         starts = usable_pairs(self.data, window).spread(MOST_SNAPSHOTS)
         self.rows = np.union1d(starts, starts + 1)
         memory.require(lambda size: 64.0 * size * len(self.rows), operator.basis.size, "functions")
@@ -79,15 +79,20 @@ class Decomposition:
         return layout.label(maps, "mode")
 
     def _fill(self, maps: np.ndarray, cells: np.ndarray, columns: np.ndarray) -> None:
-        """Put each variable's sums in its cell, in one pass over the states."""
+        """Put each variable's sums in its cell, in one pass over the states. A conjugate pair is summed once."""
         states, rows, stored = self.data.states, self.rows, self.data.geometry.stored
-        weights = np.ascontiguousarray(self.snapshot_weights(columns).T)
+        leads = self._operator.leads_of(columns)
+        distinct, place = np.unique(leads, return_inverse=True)
+        weights = np.ascontiguousarray(self.snapshot_weights(distinct).T)
 
         def receive(variables: Any, sums: np.ndarray) -> None:
-            maps[:, cells[variables]] = sums
+            sums = sums.astype(maps.dtype, "C")[place]
+            maps[:, cells[variables]] = np.conjugate(sums, out=sums, where=(leads != columns)[:, None])
 
         if stored and len(rows) * len(cells) > MOST_GATHERED:
-            return stored.combine(_weighted_sums, rows, weights, receive)
+            from koopscope.large.maps import sum_snapshots
+
+            return sum_snapshots(stored, _weighted_sums, rows, weights, receive)
         if stored:
             states, rows = states[rows], np.arange(len(rows))
         shares = _slabs(len(cells), len(rows))
