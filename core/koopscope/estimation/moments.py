@@ -14,6 +14,8 @@ from koopscope.estimation.pairs import Batch, Pairs
 BATCH_VALUES = 2**20
 FITTING = "Fitting"
 
+Products = tuple[np.ndarray, np.ndarray, np.ndarray]  # x*x, x*y and y*y
+
 
 @dataclass
 class Moments:
@@ -65,25 +67,44 @@ def _of_batch(features: Features, geometry: Geometry, pairs: Pairs, batch: Batch
     x, y = values[batch.x], values[batch.y]
     coordinates = geometry.coordinates(rows[batch.x])
     if pairs.weights is None:
-        # Inside a run each state is both an x and a y, so its product is taken once for G and L.
-        ends = len(batch.starts)
-        inner = _gram(values[ends:-ends])
-        weighted, xx, yy = x, inner + _gram(x[:ends]), inner + _gram(y[-ends:])
+        products = _along_runs(values.reshape(batch.steps + 1, len(batch.starts), -1))
     else:
         root = np.sqrt(weights)[:, None]
-        weighted, xx, yy = x * weights[:, None], _gram(root * x), _gram(root * y)
-    adjoint = weighted.conj().T
+        products = _products(root * x, root * y)
     return Moments(
         weights.sum(),
         weights @ x,
         weights @ y,
-        xx,
-        adjoint @ y,
-        yy,
-        adjoint @ coordinates,
+        *products,
+        x.conj().T @ (weights[:, None] * coordinates),
         weights @ coordinates,
         weights @ (np.abs(coordinates) ** 2).sum(axis=1),
     )
+
+
+def _along_runs(values: np.ndarray) -> Products:
+    """`_products` of consecutive rows of (step, run, function) values, in two thirds of the arithmetic.
+
+    For three steps a, b, c, the symmetric products of a + b and of a − b give both a*a + b*b and a*b + b*a.
+    Adding b*(c − a) to the second makes it a*b + b*c.
+    """
+    steps, size = len(values) - 1, values.shape[2]
+    if steps == 1:
+        return _products(*values)
+    even = steps - steps % 2
+    a, b, c = (values[first : first + even : 2] for first in range(3))
+    work = np.empty(a.shape, values.dtype)
+    plus, minus = (_gram(combine(a, b, out=work).reshape(-1, size)) for combine in (np.add, np.subtract))
+    xx, xy = (plus + minus) / 2, (plus - minus) / 2
+    xy += b.reshape(-1, size).conj().T @ np.subtract(c, a, out=work).reshape(-1, size)
+    if even < steps:
+        xx += _gram(values[-2])
+        xy += values[-2].conj().T @ values[-1]
+    return xx, xy, xx - _gram(values[0]) + _gram(values[-1])
+
+
+def _products(x: np.ndarray, y: np.ndarray) -> Products:
+    return _gram(x), x.conj().T @ y, _gram(y)
 
 
 def _gram(values: np.ndarray) -> np.ndarray:
