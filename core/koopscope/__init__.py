@@ -3,7 +3,7 @@
 import pkgutil
 from typing import TYPE_CHECKING, Any
 
-from koopscope import convergence, dictionaries, fields, findings, parallel, progress, records, systems
+from koopscope import convergence, dictionaries, findings, parallel, progress
 from koopscope.advice import advise
 from koopscope.data import About, Snapshots
 from koopscope.errors import DataError
@@ -11,7 +11,7 @@ from koopscope.model import Model, fit
 from koopscope.storage import load, save
 
 if TYPE_CHECKING:
-    from koopscope import diffusion, forecasting, limits, reading, spectral, zubov
+    from koopscope import diffusion, fields, forecasting, limits, reading, records, spectral, systems, zubov
     from koopscope.custom import from_equations, from_function
     from koopscope.forecasting import forecast
     from koopscope.reading import read
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 # Imported on first use, so that nobody waits for libraries that only another feature needs.
 _DEFERRED = {
     "diffusion": "koopscope.diffusion",
+    "fields": "koopscope.fields",
     "forecast": "koopscope.forecasting:forecast",
     "forecasting": "koopscope.forecasting",
     "from_equations": "koopscope.custom:from_equations",
@@ -26,7 +27,9 @@ _DEFERRED = {
     "limits": "koopscope.limits",
     "read": "koopscope.reading:read",
     "reading": "koopscope.reading",
+    "records": "koopscope.records",
     "spectral": "koopscope.spectral",
+    "systems": "koopscope.systems",
     "zubov": "koopscope.zubov",
 }
 

@@ -1,17 +1,23 @@
 """Refusing work that would not fit in memory, before anything is allocated."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
 from koopscope.errors import DataError
 
 USABLE_SHARE = 0.7
+CONTAINER_LIMIT = Path("/sys/fs/cgroup/memory.max")  # psutil sees the host's memory instead
 
 
 def budget() -> float:
     """Bytes that one computation may take."""
-    return USABLE_SHARE * psutil.virtual_memory().available
+    free = psutil.virtual_memory().available
+    with suppress(OSError, ValueError):  # there is no container, or it has no limit
+        free = min(free, int(CONTAINER_LIMIT.read_text()) - psutil.Process().memory_info().rss)
+    return USABLE_SHARE * max(free, 0)
 
 
 def require(cost: Callable[[int], float], size: int, noun: str) -> None:

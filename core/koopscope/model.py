@@ -1,7 +1,7 @@
 """A fitted Koopman model, and everything that can be asked of it."""
 
 from collections.abc import Hashable, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import xarray as xr
@@ -12,16 +12,18 @@ from koopscope.data.appending import appended
 from koopscope.data.snapshots import require_snapshots
 from koopscope.dictionaries import Dictionary, choose
 from koopscope.dictionaries.given import Given
-from koopscope.errors import DataError
+from koopscope.errors import DataError, require_number
 from koopscope.estimation.estimate import Estimate
 from koopscope.estimation.holdout import DEFAULT_SHARE
 from koopscope.estimation.noise_floor import Floor, noise_floor, unmeasured
 from koopscope.lazy import lazy
-from koopscope.pseudospectrum import Pencil
 from koopscope.results import plane, pseudomodes, summary
 from koopscope.results.decomposition import Decomposition
-from koopscope.results.eigenpairs import DEFAULT_TOLERANCE, judge, tabulate
+from koopscope.results.eigenpairs import DEFAULT_TOLERANCE, Table, judge, tabulate
 from koopscope.results.spectrum import ResolventBound, spectral_points
+
+if TYPE_CHECKING:
+    from koopscope.pseudospectrum import Pencil
 
 Labels = int | Sequence[int] | np.ndarray | xr.DataArray
 
@@ -119,7 +121,11 @@ class Model:
 
         The first call measures the noise floor. `floor=False` skips it, and leaves undecided whatever it would decide.
         """
-        return judge(self._table, self.estimate, self._floor if floor else unmeasured(self.estimate), tolerance)
+        held_out = self.estimate.held_out
+        about = {"dictionary": self.description, "rank": self.rank, "held_out_pairs": held_out.count if held_out else 0}
+        return judge(
+            self._table, self.estimate, self._floor if floor else unmeasured(self.estimate), tolerance, **about
+        )
 
     def distinct(self, pairs: xr.Dataset) -> xr.Dataset:
         """`pairs` with only the upper mode of each conjugate pair, where the data is real."""
@@ -127,9 +133,7 @@ class Model:
 
     def representative(self, mode: int) -> int:
         """The label under which `distinct` lists this mode or its conjugate."""
-        operator, columns = self.estimate.operator, self._table["column"].values
-        leads, place = operator.distinct
-        return mode if columns[mode] < 0 else int(np.argmax(columns == leads[place[columns[mode]]]))
+        return int(np.argmax(self._table["column"] == self.estimate.operator.leads_of(self.columns(mode))))
 
     def summary(self, tolerance: float = DEFAULT_TOLERANCE) -> str:
         """The findings in a few plain sentences."""
@@ -162,8 +166,7 @@ class Model:
         The bound needs a map that preserves the sampled measure, which built-in sources declare, or a
         `resolvent_bound` from residuals to distances. Without either it is NaN, and only the residual is given.
         """
-        if not 0.002 <= spacing <= 0.25:
-            raise DataError(f"The grid spacing must be from 0.002 to 0.25, not {spacing!r}.")
+        require_number("The grid spacing", spacing, 0.002, 0.25)
         steps = int(np.ceil(self.radius / spacing))
         preserves = self.data.about.preserves_measure if preserves_measure is None else preserves_measure
         if (key := (spacing, preserves, resolvent_bound)) not in self._spectra:
@@ -173,7 +176,7 @@ class Model:
 
     def pseudomode(self, z: complex, samples: int = 20_000) -> xr.Dataset:
         """The most coherent function at any point `z`, with its held-out residual and coherence time."""
-        if not np.isfinite(z):
+        if np.ndim(z) or np.asarray(z).dtype.kind not in "iufc" or not np.isfinite(z):
             raise DataError(f"z must be a finite complex number, not {z!r}.")
         h, vector = self.pencil.minimise(complex(z))
         return pseudomodes.describe(self.estimate, self.dictionary.window, complex(z), vector, samples).assign(h=h)
@@ -205,12 +208,14 @@ class Model:
     @property
     def radius(self) -> float:
         """Half the width of a window that shows the unit circle and every plausible eigenvalue."""
-        plausible = self._table["eigenvalue"].values[self._table["residual"].values < 0.5]
+        plausible = self._table["eigenvalue"][self._table["residual"] < 0.5]
         return float(np.clip(1.1 * np.abs(plausible).max(initial=0), 1.3, 4))
 
     @lazy
-    def pencil(self) -> Pencil:
+    def pencil(self) -> "Pencil":
         """A and L in a basis where G = I, with the constant first."""
+        from koopscope.pseudospectrum import Pencil  # numba is slow to import
+
         # A unitary matrix's eigenpairs are not those of A, so the pencil then finds its own.
         return Pencil(*self._matrices[:2]) if self.measure_preserving else Pencil(*self._matrices)
 
@@ -220,30 +225,24 @@ class Model:
 
     def columns(self, labels: Labels) -> np.ndarray:
         """Where the modes with these labels stand in `decomposition`."""
-        return self._table["column"].values[self._labels(labels)]
+        return self._table["column"][self._labels(labels)]
 
     def _labels(self, which: Labels | None) -> np.ndarray:
-        labels, count = (
-            np.atleast_1d(self.eigenpairs()["mode"] if which is None else which),
-            self._table.sizes["mode"],
-        )
+        labels, count = np.atleast_1d(self.eigenpairs()["mode"] if which is None else which), len(self._table["column"])
         if labels.size and (labels.dtype.kind not in "iu" or labels.min() < 0 or labels.max() >= count):
             raise DataError(f"Modes are chosen by their labels in eigenpairs()['mode'], from 0 to {count - 1}.")
         return labels.astype(int)
 
     def _mode_coordinates(self, labels: np.ndarray) -> dict[str, Any]:
-        return {"mode": labels, "eigenvalue": ("mode", self._table["eigenvalue"].values[labels])}
+        return {"mode": labels, "eigenvalue": ("mode", self._table["eigenvalue"][labels])}
 
     @lazy
     def _matrices(self) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
         return self.estimate.operator.with_constant()
 
     @lazy
-    def _table(self) -> xr.Dataset:
-        held_out = self.estimate.held_out
-        return tabulate(self.estimate).assign_attrs(
-            dictionary=self.description, rank=self.rank, held_out_pairs=held_out.count if held_out else 0
-        )
+    def _table(self) -> Table:
+        return tabulate(self.estimate)
 
     @lazy
     def _floor(self) -> Floor:

@@ -11,7 +11,6 @@ from contextvars import ContextVar, copy_context
 from functools import cache
 from typing import TypeVar
 
-import psutil
 import scipy.linalg  # noqa: F401  (loads SciPy's own BLAS, so that the controller finds it)
 from threadpoolctl import ThreadpoolController
 
@@ -31,7 +30,9 @@ _holders = 0
 
 def worker_count() -> int:
     """How many pieces `parallel_map` runs at once from here: nested calls run serially."""
-    return 1 if _inside_worker.get() else min(psutil.cpu_count() or 1, MOST_WORKERS)
+    from dask.system import CPU_COUNT  # of the cores that a container or a batch job allows
+
+    return 1 if _inside_worker.get() else min(CPU_COUNT, MOST_WORKERS)
 
 
 @contextmanager

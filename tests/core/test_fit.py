@@ -220,3 +220,33 @@ def test_the_compiled_exponential_is_exact_to_rounding():
     distances = np.r_[0, np.geomspace(1e-9, 690, 999)]
     values = radial_values(np.zeros((1, 1)), distances[None], 1.0)[0]
     assert np.all(np.abs(values / np.exp(-distances) - 1) < 4e-16 * (2 + distances))
+
+
+@pytest.mark.parametrize("kind", [float, complex])
+@pytest.mark.parametrize("length", [2, 3, 4, 7, 700])
+def test_sums_along_runs_equal_the_plain_products(kind, length):
+    rng = np.random.default_rng(length)
+    data = series([random(rng, (length, 4), kind) for _ in range(9)])
+    moments = accumulate(lambda rows: data.states[rows], 4, data.geometry, split(data, 1, 0)[0])
+    for found, left, right in (moments.xx, data.x, data.x), (moments.xy, data.x, data.y), (moments.yy, data.y, data.y):
+        assert found == pytest.approx(left.conj().T @ right, abs=1e-10)
+
+
+def test_real_functions_of_complex_data_give_each_direction_of_turning_its_own_energy_and_map():
+    x = random(np.random.default_rng(0), (500, 1), complex)
+    model = ks.fit(ks.Snapshots.from_pairs(x, np.exp(-0.4j) * x), Polynomials(2))
+    pairs = model.distinct(model.eigenpairs())
+    assert pairs["eigenvalue"].values[:2] == pytest.approx(np.exp([-0.4j, 0.4j]))
+    assert pairs["energy"].values[:2] == pytest.approx([1, 0], abs=1e-9)
+    rebuilt = ks.fields.Reconstruction(model, pairs["mode"]).frames()
+    assert rebuilt["rebuilt"].values == pytest.approx(rebuilt["observed"].values, abs=1e-5)
+
+
+@pytest.mark.parametrize("cells", [5, 300])
+def test_a_linear_kernel_on_complex_data_adds_no_conjugates(cells):
+    eigenvalues = np.exp([-0.4j, 0.9j])
+    data = series(eigenvalues ** np.arange(200)[:, None] @ random(np.random.default_rng(0), (2, cells), complex))
+    pairs = ks.fit(data, Kernel(kernel="linear", delays=2)).eigenpairs(floor=False)
+    assert np.sort(pairs["eigenvalue"].values) == pytest.approx(np.sort([*eigenvalues, 1]))
+    turning = pairs["eigenvalue"].values != 1
+    assert pairs["dual_residual"].values[turning].max() < 0.05

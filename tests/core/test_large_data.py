@@ -236,8 +236,8 @@ def stop_when_fitting(item):
         raise InterruptedError
 
 
-def test_importing_the_library_does_not_import_dask():
-    code = "import sys, koopscope; sys.exit('dask' in sys.modules)"
+def test_importing_the_library_imports_neither_dask_nor_numba():
+    code = "import sys, koopscope; sys.exit('dask' in sys.modules or 'numba' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 

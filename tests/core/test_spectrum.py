@@ -76,13 +76,27 @@ def test_sharpening_only_lowers_the_picture_toward_the_pseudospectrum(duffing):
     assert all(np.all(picture >= last - 0.01 * last - 0.001) for picture in [duffing.sketch(axis, axis), *coarse])
 
 
+def test_a_containers_memory_limit_counts(monkeypatch, tmp_path):
+    monkeypatch.setattr(ks.memory, "CONTAINER_LIMIT", limit := tmp_path / "memory.max")
+    limit.write_text("max\n")
+    ks.memory.require(float, 2**20, "bytes")
+    limit.write_text("1000000\n")
+    with pytest.raises(ks.DataError, match="Free some memory"):
+        ks.memory.require(float, 2**20, "bytes")
+
+
 def test_bad_requests_are_refused():
     model = ks.fit(ks.systems.Duffing().sample(200), POD(2))
     for ask, words in [
         (lambda: model.pseudospectrum([0, np.nan], [0]), "finite real"),
         (lambda: model.pseudospectrum(np.zeros(10**6), np.zeros(10**6)), "would fit"),
         (lambda: model.eigenpairs(-1), "positive"),
+        (lambda: model.eigenpairs("a"), "positive"),
         (lambda: model.modes([9]), "0 to 2"),
+        (lambda: model.representative(99), "0 to 2"),
+        (lambda: model.eigenmode(0, samples=0), "at least 2"),
+        (lambda: model.pseudomode("i"), "complex number"),
+        (lambda: model.spectrum("fine"), "0.002 to 0.25"),
     ]:
         with pytest.raises(ks.DataError, match=words):
             ask()

@@ -30,7 +30,7 @@ def choose(data: Snapshots) -> Dictionary:
     if not data.is_series:
         return _for_pairs(data) if few else POD()
     if not few and np.iscomplexobj(data.states):
-        return POD()  # a kernel is real, so it would give every eigenvalue a conjugate that the data lacks
+        return POD()  # a curved kernel is real, so it would list a conjugate with every eigenvalue
     period, rows = main_period(data), data.longest
     if not few:
         delays = int(np.clip(2 * (period or 6), 1, max(min(rows // 5, 100), 1)))

@@ -25,7 +25,7 @@ KERNELS: dict[str, Pairwise] = {
     "gaussian": lambda square, inner: np.exp(-square),
     "laplacian": lambda square, inner: np.exp(-np.sqrt(square)),
     "lorentzian": lambda square, inner: 1 / (1 + square),
-    "polynomial-exponential": lambda square, inner: (1 + inner / DEGREE) ** DEGREE * np.exp(-np.sqrt(square)),
+    "polynomial-exponential": lambda square, inner: (1 + inner.real / DEGREE) ** DEGREE * np.exp(-np.sqrt(square)),
     "linear": lambda square, inner: inner,
 }
 

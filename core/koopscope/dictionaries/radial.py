@@ -4,12 +4,10 @@ from typing import Any
 
 import numpy as np
 import param
-from scipy.cluster.vq import vq
 
 from koopscope.data import Snapshots
 from koopscope.data.geometry import Geometry
 from koopscope.dictionaries.base import Dictionary, as_real
-from koopscope.dictionaries.radial_values import radial_values
 from koopscope.errors import DataError
 from koopscope.estimation.basis import Basis
 from koopscope.estimation.features import Bound
@@ -38,6 +36,8 @@ class RadialBasis(Dictionary):
         super().__init__(size, **values)
 
     def bind(self, data: Snapshots, fitted: Pairs) -> Basis:
+        from koopscope.dictionaries.radial_values import radial_values  # numba is slow to import
+
         geometry = data.geometry
         sample = as_real(geometry.coordinates(fitted.spread(max(STATES_PER_CENTRE * self.size, 1_000))))
         if self.centres is None:
@@ -61,6 +61,8 @@ class RadialBasis(Dictionary):
 
 def k_means(points: np.ndarray, count: int) -> np.ndarray:
     """Lloyd's iteration from distinct points, one step at a time so that it can be cancelled."""
+    from scipy.cluster.vq import vq
+
     centres = np.random.default_rng(0).permutation(np.unique(points, axis=0))[:count]
     for _ in range(LLOYD_STEPS):
         checkpoint()

@@ -4,7 +4,6 @@ import numpy as np
 
 from koopscope import memory
 from koopscope.data.geometry import Geometry
-from koopscope.dictionaries.base import as_real
 from koopscope.dictionaries.windows import windows
 from koopscope.estimation.features import Bound
 
@@ -19,19 +18,19 @@ class WindowProducts:
         self.delays, self.gram = delays, None
         count = len(geometry.states)
         if geometry.is_wide or 8 * geometry.dimension >= count:
-            plain, size = geometry.gram.real, count - delays + 1
+            plain, size = geometry.gram, count - delays + 1
             gram = plain[:size, :size].copy()
             for lag in range(1, delays):
                 gram += plain[lag : lag + size, lag : lag + size]
             means = gram[reference - delays + 1].mean(axis=0)
-            self.gram = gram - means - means[:, None] + means[reference - delays + 1].mean()
-            self.reference, squares = reference, self.gram.diagonal()[reference - delays + 1]
+            self.gram = gram - means - means.conj()[:, None] + means[reference - delays + 1].mean()
+            self.reference, squares = reference, self.gram.diagonal().real[reference - delays + 1]
         else:
             memory.require(lambda lags: 64.0 * len(reference) * geometry.dimension * lags, delays, "delays")
             found = self._windows(geometry, reference)
             self.mean = found.mean(axis=0)
             self.reference = found - self.mean
-            squares = (self.reference**2).sum(axis=1)
+            squares = _squares(self.reference)
         self.mean_norm = float(np.sqrt(squares.clip(min=0)).mean())
 
     def at(self, geometry: Geometry, rows: np.ndarray) -> np.ndarray:
@@ -43,14 +42,18 @@ class WindowProducts:
         if self.gram is not None:
             rows, others = first - self.delays + 1, second - self.delays + 1
             inner = self.gram[rows].take(others, axis=1)
-            left, right = self.gram.diagonal()[rows], self.gram.diagonal()[others]
+            left, right = self.gram.diagonal().real[rows], self.gram.diagonal().real[others]
         else:
-            inner, left, right = first @ second.T, (first**2).sum(axis=1), (second**2).sum(axis=1)
-        squares = inner * -2
+            inner, left, right = first @ second.conj().T, _squares(first), _squares(second)
+        squares = inner.real * -2
         squares += left[:, None]
         squares += right
         return squares.clip(min=0, out=squares), inner
 
     def _windows(self, geometry: Geometry, rows: np.ndarray) -> np.ndarray:
         delays = self.delays
-        return as_real(Bound(lambda data, rows: windows(data.coordinates, rows, delays), geometry, delays)(rows))
+        return Bound(lambda data, rows: windows(data.coordinates, rows, delays), geometry, delays)(rows)
+
+
+def _squares(rows: np.ndarray) -> np.ndarray:
+    return np.vecdot(rows, rows).real

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from koopscope.data import Snapshots
-from koopscope.errors import DataError
+from koopscope.errors import DataError, require_number
 from koopscope.estimation.pairs import Pairs, Runs
 
 DEFAULT_SHARE = 0.2
@@ -35,8 +35,7 @@ def usable_pairs(data: Snapshots, window: int) -> Pairs:
 
 def split(data: Snapshots, window: int, share: float) -> tuple[Pairs, Pairs | None]:
     """Fitted and held-out pairs; the second is None where the record is too short to hold any out."""
-    if not 0 <= share <= 0.5:
-        raise DataError(f"holdout is the share of pairs kept for checking, from 0 to 0.5, not {share!r}.")
+    require_number("holdout, the share of pairs kept for checking,", share, 0, 0.5)
     return divide(usable_pairs(data, window), data.longest, window, share)
 
 

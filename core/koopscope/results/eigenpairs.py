@@ -1,5 +1,8 @@
 """The table of eigenpairs, and the verdict on each."""
 
+from numbers import Real
+from operator import call
+
 import numpy as np
 import xarray as xr
 
@@ -7,7 +10,7 @@ from koopscope.errors import DataError
 from koopscope.estimation.basis import times
 from koopscope.estimation.estimate import Estimate
 from koopscope.estimation.noise_floor import CLEARANCE, Floor
-from koopscope.parallel import single_threaded_blas
+from koopscope.parallel import parallel_map, single_threaded_blas
 from koopscope.results.harmonics import harmonic_orders
 
 DEFAULT_TOLERANCE = 0.1
@@ -15,25 +18,29 @@ FEWEST_CYCLES = 6
 EXACT = 1e-7  # a residual this small needs no more cycles
 DUAL_PAIRS = 2_000
 
+Table = dict[str, np.ndarray]  # columns, with a row for each mode
+
 
 @single_threaded_blas()
-def tabulate(estimate: Estimate) -> xr.Dataset:
+def tabulate(estimate: Estimate) -> Table:
     """All that does not depend on the tolerance. A mode's label is its rank by energy.
 
     `column` is its place among the operator's eigenvectors, and −1 for the deflated constant.
     """
     operator, data = estimate.operator, estimate.data
+    costly = lambda: operator.fitted_residuals, lambda: operator.energies, lambda: _dual_residuals(estimate)
+    fitted, energies, dual = parallel_map(call, costly)
     columns: dict[str, tuple[np.ndarray, float]] = {  # each with its value for the constant
         "eigenvalue": (operator.eigenvalues, 1),
         "residual": (estimate.residuals.value, 0),
         "sampling_error": (estimate.residuals.sampling_error, 0),
-        "fitted_residual": (operator.fitted_residuals, 0),
-        "energy": (operator.energies, 0),
+        "fitted_residual": (fitted, 0),
+        "energy": (energies, 0),
         "oscillating": (estimate.oscillating, False),
         "trivial": (_is_constant(estimate), True),
         "column": (np.arange(len(operator.eigenvalues)), -1),
     }
-    if (dual := _dual_residuals(estimate)) is not None:
+    if dual is not None:
         columns["dual_residual"] = (dual, np.nan)
     table = {
         name: np.append(values, constant) if operator.basis.constant else values
@@ -47,24 +54,20 @@ def tabulate(estimate: Estimate) -> xr.Dataset:
         table["period"] = 1 / np.abs(table["frequency"])
         table["decay_time"] = np.where(np.abs(rate) < 1e-12, np.inf, data.dt / rate)
     order = np.argsort(-table["energy"], kind="stable")
-    return xr.Dataset(
-        {name: ("mode", values[order]) for name, values in table.items()},
-        coords={"mode": np.arange(len(order))},
-        attrs={"time_unit": data.time_unit, "dt": data.dt},
-    )
+    return {name: values[order] for name, values in table.items()}
 
 
-def judge(table: xr.Dataset, estimate: Estimate, floor: Floor, tolerance: float) -> xr.Dataset:
+def judge(table: Table, estimate: Estimate, floor: Floor, tolerance: float, **attrs: object) -> xr.Dataset:
     """The table with its verdicts, verified modes first. This is only comparisons, so it is instant."""
-    if not tolerance > 0:
+    if not (isinstance(tolerance, Real) and float(tolerance) > 0):
         raise DataError(f"The tolerance must be a positive number, not {tolerance!r}.")
-    column = table["column"].values
+    column = table["column"]
     residual, level = estimate.worse_residuals[column], np.where(column >= 0, floor.level[column], np.nan)
-    too_slow = _too_slow(table, estimate) & (table["residual"].values > EXACT)
+    too_slow = _too_slow(table, estimate) & (table["residual"] > EXACT)
     rules = [
         (column < 0, "trivial"),
         (np.full(len(column), estimate.held_out is None), "undecided"),
-        (table["trivial"].values, "trivial"),
+        (table["trivial"], "trivial"),
         (residual > tolerance, "unverified"),
         (np.isnan(level), "undecided"),
         (residual >= CLEARANCE * level, "unverified"),
@@ -72,19 +75,22 @@ def judge(table: xr.Dataset, estimate: Estimate, floor: Floor, tolerance: float)
     ]
     verdict = np.select([holds for holds, _ in rules], [word for _, word in rules], "verified")
     verified = verdict == "verified"
-    harmonic = harmonic_orders(table["frequency"].values, table["energy"].values, verified)
-    judged = table.drop_vars(["column", "trivial"]).assign(
-        noise_floor=("mode", level), verdict=("mode", verdict), verified=("mode", verified), harmonic=("mode", harmonic)
+    harmonic = harmonic_orders(table["frequency"], table["energy"], verified)
+    shown = {name: values for name, values in table.items() if name not in ("column", "trivial")}
+    shown |= {"noise_floor": level, "verdict": verdict, "verified": verified, "harmonic": harmonic}
+    order, data = np.argsort(~verified, kind="stable"), estimate.data
+    return xr.Dataset(
+        {name: ("mode", values[order]) for name, values in shown.items()},
+        {"mode": order},
+        {"time_unit": data.time_unit, "dt": data.dt, **attrs, "tolerance": tolerance, "surrogates": floor.surrogates},
     )
-    judged = judged.assign_attrs(tolerance=tolerance, surrogates=floor.surrogates)
-    return judged.isel(mode=np.argsort(~verified, kind="stable"))
 
 
-def _too_slow(table: xr.Dataset, estimate: Estimate) -> np.ndarray:
+def _too_slow(table: Table, estimate: Estimate) -> np.ndarray:
     """Over a few cycles any smooth noise looks periodic, and surrogates cannot resolve its spectrum."""
     data = estimate.data
-    cycles = np.abs(table["frequency"].values) * data.dt * len(data)
-    return table["oscillating"].values & (cycles < FEWEST_CYCLES) & data.is_series
+    cycles = np.abs(table["frequency"]) * data.dt * len(data)
+    return table["oscillating"] & (cycles < FEWEST_CYCLES) & data.is_series
 
 
 def _is_constant(estimate: Estimate) -> np.ndarray:

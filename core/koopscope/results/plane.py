@@ -1,13 +1,15 @@
 """The residual h(z), labelled: on a grid of the complex plane, and round the unit circle."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import xarray as xr
 
 from koopscope import memory
 from koopscope.errors import DataError
-from koopscope.pseudospectrum import Pencil
+
+if TYPE_CHECKING:
+    from koopscope.pseudospectrum import Pencil
 
 HALF_CIRCLE = 48  # points
 
@@ -26,7 +28,7 @@ def labelled(field: np.ndarray, re: np.ndarray, im: np.ndarray) -> xr.DataArray:
     return xr.DataArray(field, {"im": im, "re": re}, ("im", "re"), "residual")
 
 
-def around_circle(pencil: Pencil, is_real: bool) -> xr.DataArray:
+def around_circle(pencil: "Pencil", is_real: bool) -> xr.DataArray:
     """For real data h(z̄) = h(z), so only the upper half is solved."""
     half = (np.arange(HALF_CIRCLE) + 0.5) * np.pi / HALF_CIRCLE
     angles = np.r_[half, -half]

@@ -5,6 +5,7 @@ import scipy.fft
 import xarray as xr
 
 from koopscope.data import Snapshots
+from koopscope.errors import require_number
 from koopscope.estimation.basis import Observables
 from koopscope.estimation.estimate import Estimate
 from koopscope.estimation.holdout import usable_pairs
@@ -46,6 +47,7 @@ def measured_steps(values: np.ndarray, z: complex) -> tuple[float, bool]:
 
 def describe(estimate: Estimate, window: int, z: complex, vector: np.ndarray, samples: int) -> xr.Dataset:
     """The function's values at up to `samples` snapshots: an unbroken stretch of a series, or a spread of pairs."""
+    require_number("samples", samples, 2, whole=True)
     data, vector = estimate.data, vector.astype(complex)[:, None]
     pairs = usable_pairs(data, window)
     rows = (pairs.head(samples) if data.is_series else pairs).spread(samples)

@@ -5,14 +5,17 @@ of least h within that distance. Where the map preserves the sampled measure d =
 """
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import numpy as np
 import xarray as xr
 
 from koopscope.estimation.basis import times
 from koopscope.estimation.estimate import Estimate
-from koopscope.pseudospectrum import Pencil
 from koopscope.results.pseudomodes import checked_residuals
+
+if TYPE_CHECKING:
+    from koopscope.pseudospectrum import Pencil
 
 ResolventBound = Callable[[np.ndarray], np.ndarray]
 
@@ -21,7 +24,7 @@ STANDARD_ERRORS = 2
 
 
 def spectral_points(
-    estimate: Estimate, pencil: Pencil, axis: np.ndarray, preserves_measure: bool, bound: ResolventBound | None
+    estimate: Estimate, pencil: "Pencil", axis: np.ndarray, preserves_measure: bool, bound: ResolventBound | None
 ) -> xr.Dataset:
     grid, spacing = axis + 1j * axis[:, None], axis[1] - axis[0]
 
