@@ -41,7 +41,14 @@ class Estimate:
 
     @classmethod
     @single_threaded_blas()
-    def of(cls, data: Snapshots, dictionary: Bindable, holdout: float, measure_preserving: bool = False) -> "Estimate":
+    def of(
+        cls,
+        data: Snapshots,
+        dictionary: Bindable,
+        holdout: float,
+        measure_preserving: bool,
+        groups: int = residuals.GROUPS,
+    ) -> "Estimate":
         fitted, held_out = split(data, dictionary.window, holdout)
         per_entry = data.geometry.dtype.itemsize * (MATRICES + 8 * worker_count())
         memory.require(lambda size: float(per_entry) * size**2, dictionary.functions(data), "functions")
@@ -50,7 +57,7 @@ class Estimate:
             raise DataError("This dictionary needs its data in memory. Use data.head(count).load(), or another one.")
         whitened = whitening.whiten(basis, data.geometry, fitted, _rank(basis, fitted, holdout))
         operator = Operator.of(basis, whitened, measure_preserving)
-        return cls(data, fitted, held_out, operator, residuals.of_eigenpairs(operator, held_out or fitted))
+        return cls(data, fitted, held_out, operator, residuals.of_eigenpairs(operator, held_out or fitted, groups))
 
     @single_threaded_blas()
     def extended(self, data: Snapshots, window: int, holdout: float) -> "Estimate | None":

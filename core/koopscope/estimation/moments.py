@@ -11,7 +11,7 @@ from koopscope.errors import DataError
 from koopscope.estimation.features import Features, summed
 from koopscope.estimation.pairs import Batch, Pairs
 
-BATCH_VALUES = 2**20
+BATCH_VALUES = 2**21
 FITTING = "Fitting"
 
 Products = tuple[np.ndarray, np.ndarray, np.ndarray]  # x*x, x*y and y*y
@@ -95,7 +95,8 @@ def _along_runs(values: np.ndarray) -> Products:
     a, b, c = (values[first : first + even : 2] for first in range(3))
     work = np.empty(a.shape, values.dtype)
     plus, minus = (_gram(combine(a, b, out=work).reshape(-1, size)) for combine in (np.add, np.subtract))
-    xx, xy = (plus + minus) / 2, (plus - minus) / 2
+    xx = np.multiply(np.add(plus, minus, out=plus), 0.5, out=plus)
+    xy = np.subtract(xx, minus, out=minus)
     xy += b.reshape(-1, size).conj().T @ np.subtract(c, a, out=work).reshape(-1, size)
     if even < steps:
         xx += _gram(values[-2])

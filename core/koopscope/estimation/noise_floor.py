@@ -53,7 +53,7 @@ def _from_refits(estimate: Estimate, dictionary: Bindable, holdout: float) -> Fl
         return surrogate_source(stretch.load() if data.geometry.is_streamed else stretch, dictionary.window)
 
     def best(noise: Snapshots) -> list[float]:
-        fit = Estimate.of(noise, dictionary, holdout, estimate.operator.measure_preserving)
+        fit = Estimate.of(noise, dictionary, holdout, estimate.operator.measure_preserving, groups=1)
         return [fit.residuals.value[kind].min(initial=np.inf) for kind in (fit.oscillating, ~fit.oscillating)]
 
     def from_own_stretch(seed: int) -> list[float]:

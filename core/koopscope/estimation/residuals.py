@@ -30,22 +30,24 @@ def measure(
     pairs: Pairs,
     drift: np.ndarray | None = None,
     shortcut: Shortcut | None = None,
+    groups: int = GROUPS,
 ) -> Residuals:
     """Residuals of `functions` at `eigenvalues`.
 
     With a `drift` the constant is deflated: the defect is φ(y) − λφ(x) − drift, and the norm is φ's standard
     deviation on these pairs. Otherwise a function could pass merely by being nearly constant on them.
+    Fewer than three `groups` are quicker, and give no sampling error.
     """
     if pairs.count <= MANY or pairs.weights is not None:
         shortcut = None
-    size = min(SHORTCUT_BATCH if shortcut else BATCH, -(-pairs.count // GROUPS))
+    size = min(SHORTCUT_BATCH if shortcut else BATCH, -(-pairs.count // groups))
     shift, is_piece = 0 if drift is None else drift, bool(functions.geometry and functions.geometry.is_streamed)
 
     def grouped(functions: Observables, geometry: Geometry, pairs: Pairs) -> np.ndarray:
         earlier = next(pairs.batches(size)).starts[0] if is_piece else 0  # so that short pieces fill every group
 
         def total(batches: Iterator[tuple[int, Batch]]) -> np.ndarray:
-            sums = np.zeros((GROUPS, 4, len(eigenvalues)), complex)
+            sums = np.zeros((groups, 4, len(eigenvalues)), complex)
             for number, batch in batches:
                 if shortcut:
                     moments = shortcut(
@@ -54,26 +56,27 @@ def measure(
                     found = _from_moments(functions, eigenvalues, shift, moments)
                 else:
                     found = _from_values(functions(batch.rows), eigenvalues, shift, batch, pairs.weights_of(batch))
-                sums[(earlier // size + number) % GROUPS] += found
+                sums[(earlier // size + number) % groups] += found
             return sums
 
         return np.sum(pairs.fold(size, total), axis=0)
 
-    groups = summed("Checking the fit", grouped, functions, functions.geometry, pairs)
-    groups = groups[groups[:, 3].any(axis=1)]
-    whole, deflated = groups.sum(axis=0), drift is not None
-    if len(groups) < 3:
+    parts = summed("Checking the fit", grouped, functions, functions.geometry, pairs)
+    parts = parts[parts[:, 3].any(axis=1)]
+    whole, deflated = parts.sum(axis=0), drift is not None
+    if len(parts) < 3:
         return Residuals(_ratio(whole, deflated), np.full(len(eigenvalues), np.nan))
     with np.errstate(invalid="ignore"):
-        spread = np.std([_ratio(whole - group, deflated) for group in groups], axis=0)
-    return Residuals(_ratio(whole, deflated), spread * np.sqrt(len(groups) - 1))
+        spread = _ratio((whole - parts).swapaxes(0, 1), deflated).std(axis=0)
+    return Residuals(_ratio(whole, deflated), spread * np.sqrt(len(parts) - 1))
 
 
-def of_eigenpairs(operator: Operator, pairs: Pairs) -> Residuals:
+def of_eigenpairs(operator: Operator, pairs: Pairs, groups: int = GROUPS) -> Residuals:
     leads, place = operator.distinct
     vectors = operator.eigenvectors[:, leads]
     drift = operator.drift @ vectors if operator.basis.constant else None
-    value, error = measure(operator.observables(vectors), operator.eigenvalues[leads], pairs, drift, operator.shortcut)
+    functions, eigenvalues = operator.observables(vectors), operator.eigenvalues[leads]
+    value, error = measure(functions, eigenvalues, pairs, drift, operator.shortcut, groups)
     return Residuals(value[place], error[place])
 
 

@@ -78,6 +78,7 @@ class Decomposition:
         self._fill(maps, np.flatnonzero(layout.grid.values), columns)
         return layout.label(maps, "mode")
 
+    @single_threaded_blas()
     def _fill(self, maps: np.ndarray, cells: np.ndarray, columns: np.ndarray) -> None:
         """Put each variable's sums in its cell, in one pass over the states. A conjugate pair is summed once."""
         states, rows, stored = self.data.states, self.rows, self.data.geometry.stored
@@ -86,8 +87,9 @@ class Decomposition:
         weights = np.ascontiguousarray(self.snapshot_weights(distinct).T)
 
         def receive(variables: Any, sums: np.ndarray) -> None:
-            sums = sums.astype(maps.dtype, "C")[place]
-            maps[:, cells[variables]] = np.conjugate(sums, out=sums, where=(leads != columns)[:, None])
+            sums, filled = sums.astype(maps.dtype, "C"), cells[variables]
+            for one, row, is_lead in zip(maps, place, leads == columns, strict=True):
+                one[filled] = sums[row] if is_lead else sums[row].conj()
 
         if stored and len(rows) * len(cells) > MOST_GATHERED:
             from koopscope.large.maps import sum_snapshots
@@ -95,20 +97,22 @@ class Decomposition:
             return sum_snapshots(stored, _weighted_sums, rows, weights, receive)
         if stored:
             states, rows = states[rows], np.arange(len(rows))
-        shares = _slabs(len(cells), len(rows))
+        shares = _slabs(len(cells), len(rows), 16 * CHUNK_VALUES)
         parallel_map(lambda share: receive(share, _weighted_sums(states[:, share], (rows, weights))), shares)
         return None
 
 
-def _slabs(variables: int, rows: int) -> list[slice]:
-    width = max(4 * CHUNK_VALUES // rows, 64)
+def _slabs(variables: int, rows: int, values: int) -> list[slice]:
+    width = max(values // rows, 64)
     return [slice(start, start + width) for start in range(0, variables, width)]
 
 
 def _weighted_sums(states: np.ndarray, chosen: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
     """Sums of some rows, in double precision: one for each column of their weights."""
     rows, weights = chosen
-    blocks = (states[rows, slab].astype(np.result_type(states, float)) for slab in _slabs(states.shape[1], len(rows)))
+    dtype, unbroken = np.result_type(states, float), slice(rows[0], rows[-1] + 1)
+    taken = unbroken if len(rows) == unbroken.stop - unbroken.start else rows
+    blocks = (states[taken, slab].astype(dtype) for slab in _slabs(states.shape[1], len(rows), CHUNK_VALUES))
     return np.concatenate([times(block.T, weights) for block in blocks]).T
 
 
