@@ -31,6 +31,27 @@ def watching(watcher: Watcher) -> Iterator[None]:
         _watcher.reset(token)
 
 
+@contextmanager
+def shown() -> Iterator[None]:
+    """Draw the reports as a bar on standard error, which is cleared at the end; unless they are watched already."""
+    if is_watched():
+        yield
+        return
+    from rich import console, markup, progress
+
+    # By default rich captures standard output while a bar is live, and in a notebook it draws there.
+    errors = console.Console(stderr=True, force_jupyter=False)
+    with progress.Progress(console=errors, transient=True, redirect_stdout=False, redirect_stderr=False) as bar:
+        row = bar.add_task("Working", total=None)
+
+        def show(now: Progress | None) -> None:
+            if now is not None:
+                bar.update(row, description=markup.escape(now.task), completed=now.done, total=now.total)
+
+        with watching(show):
+            yield
+
+
 def is_watched() -> bool:
     return _watcher.get() is not None
 

@@ -41,6 +41,14 @@ def test_netcdf_output_holds_eigenpairs_and_maps(run, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["result.nc"]
 
 
+def test_a_terminal_gets_a_progress_bar_beside_clean_json(capsys, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
+    main(["analyse", "lorenz", "--count=600", "--dictionary=delays", "--size=5", "--json"])
+    printed, errors = capsys.readouterr()
+    assert json.loads(printed)["variables"] == 3 and "Measuring the noise floor" in errors
+
+
 def test_list_names_sources_and_their_options(run):
     assert {"duffing", "--damping", "cavity-13000", "kernel"} <= set(run("list").split())
 

@@ -1,4 +1,4 @@
-import json as json_module
+import json
 from pathlib import Path
 from urllib.parse import urlencode
 
@@ -6,7 +6,8 @@ import koopscope as ks
 from koopscope import storage
 from koopscope_dashboard import analyses
 from koopscope_dashboard.commands import printing
-from koopscope_dashboard.commands.arguments import Arguments, Count, Flag, Outs
+from koopscope_dashboard.commands.arguments import Arguments, Flag
+from koopscope_dashboard.commands.common import Common, progress_bar
 from koopscope_dashboard.exports.script import WITH_MAPS
 from koopscope_dashboard.exports.takeaway import Takeaway
 from koopscope_dashboard.recipes import Recipe, kind_of, values_of
@@ -16,16 +17,11 @@ FIGURES = (".svg", ".png", ".pdf")
 
 def analyse(
     *source: str,
-    variable: str | None = None,
+    common: Common = Common(),
     dictionary: str | None = None,
     advise: Flag = False,
     measure_preserving: Flag = False,
-    count: Count = None,
-    seed: int = 0,
     tolerance: float = 0.1,
-    json: Flag = False,
-    out: Outs = None,
-    overwrite: Flag = False,
     **settings: str,
 ) -> None:
     """Print the eigenvalues of a file, a system or a record, with their verdicts.
@@ -34,54 +30,43 @@ def analyse(
     ----------
     source
         Files, a folder, equations in quotes, a saved result, or a name from `koopscope list`.
-    variable
-        Analyse this variable alone; in a file, several may be separated by commas.
     dictionary
         By default, one is chosen to suit the data.
     advise
         Compare a few dictionaries, and use the best.
     measure_preserving
         Force the fitted matrix to be unitary.
-    count
-        Snapshot pairs; by default 20,000 of a system, or all of a record.
-    seed
-        Seed for sampling a system.
     tolerance
         The largest residual that can be verified.
-    json
-        Print one JSON object, with every eigenpair.
-    out
-        Also write results (.nc), a table (.csv), a figure (.svg, .png, .pdf), a report (.html) or a script (.py).
-    overwrite
-        Replace the files of --out if they exist.
     settings
         Any other option of `koopscope list`, such as --damping 0.3, --size 500 or --remove trend.
     """
     if len(source) == 1 and not source[0].count("=") and storage.is_result(source[0]):
-        if out or settings or variable or dictionary:
+        if common.out or common.variable or settings or dictionary:
             raise ks.DataError("A saved result can only be shown. Analyse its data again to change or export it.")
-        printing.print_saved(ks.load(source[0]), json)
+        printing.print_saved(ks.load(source[0]), common.json)
         return
-    for path in out or ():
-        storage.require_free(path, overwrite)
-    arguments = Arguments(settings)
-    chosen = arguments.source(source, variable, count, seed)
-    data = analyses.load(chosen)
     if advise and dictionary:
         raise ks.DataError("--advise chooses the dictionary. Leave out one of the two.")
-    trials = ks.advise(data, tolerance) if advise else []
-    functions = trials[0].dictionary if trials else arguments.dictionary(dictionary, data)
-    arguments.finish()
-    model = ks.fit(data, functions, measure_preserving=measure_preserving)
+    arguments = Arguments(settings)
+    chosen = common.source(source, arguments)
+    with progress_bar():
+        data = analyses.load(chosen)
+        trials = ks.advise(data, tolerance) if advise else []
+        functions = trials[0].dictionary if trials else arguments.dictionary(dictionary, data)
+        arguments.finish()
+        model = ks.fit(data, functions, measure_preserving=measure_preserving)
+        model.eigenpairs(tolerance)  # measures the noise floor
 
-    if json:
-        print(json_module.dumps(printing.as_json(model, tolerance), allow_nan=False))
+    if common.json:
+        print(json.dumps(printing.as_json(model, tolerance), allow_nan=False))
     else:
         printing.print_trials(trials)
         printing.print_model(model, tolerance)
     recipe = Recipe(chosen, kind_of(functions), values_of(functions), measure_preserving=measure_preserving)
-    for path in out or ():
-        _write(model, recipe, tolerance, path, overwrite)
+    for path in common.out:
+        with progress_bar():
+            _write(model, recipe, tolerance, path, common.overwrite)
 
 
 def _write(model: ks.Model, recipe: Recipe, tolerance: float, path: Path, overwrite: bool) -> None:

@@ -5,15 +5,13 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import param
-from cyclopts import Parameter, validators
+from cyclopts import Parameter
 
 import koopscope as ks
 from koopscope.dictionaries import DICTIONARIES, Dictionary
 from koopscope_dashboard.recipes import BUILT_IN, EQUATIONS, FILE, Files, Source, exposed, parse
 
-Flag = Annotated[bool, Parameter(negative="")]
-Outs = Annotated[list[Path] | None, Parameter(negative="")]
-Count = Annotated[int | None, Parameter(validator=validators.Number(gte=1))]
+Flag = Annotated[bool, Parameter(negative="", show_default=False)]
 
 
 class Arguments:

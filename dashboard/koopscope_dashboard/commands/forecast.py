@@ -1,4 +1,4 @@
-import json as json_module
+import json
 from typing import Any
 from urllib.parse import urlencode
 
@@ -6,10 +6,10 @@ import numpy as np
 import xarray as xr
 
 import koopscope as ks
-from koopscope import storage
 from koopscope_dashboard import analyses
 from koopscope_dashboard.commands import printing
-from koopscope_dashboard.commands.arguments import Arguments, Count, Flag, Outs
+from koopscope_dashboard.commands.arguments import Arguments
+from koopscope_dashboard.commands.common import Common, progress_bar
 from koopscope_dashboard.exports.report import cell
 from koopscope_dashboard.exports.takeaway import SUFFIXES, Takeaway
 
@@ -18,15 +18,10 @@ MOST_PRINTED = 3  # variables in the table; --json and --out have them all
 
 def forecast(
     *source: str,
+    common: Common = Common(),
     steps: int = 12,
-    variable: str | None = None,
     method: str | None = None,
     after: str | None = None,
-    count: Count = None,
-    seed: int = 0,
-    json: Flag = False,
-    out: Outs = None,
-    overwrite: Flag = False,
     **settings: str,
 ) -> None:
     """Forecast a series or field, with the method that does best in a backtest on it.
@@ -37,52 +32,39 @@ def forecast(
         Files, a folder, equations in quotes, or a name from `koopscope list`.
     steps
         How many time steps ahead.
-    variable
-        Forecast this variable alone; in a file, several may be separated by commas.
     method
         Use this method, in place of the best.
     after
         The last date, or row number, that the forecast may see; by default the record's end.
-    count
-        Snapshot pairs; by default 20,000 of a system, or all of a record.
-    seed
-        Seed for sampling a system.
-    json
-        Print one JSON object.
-    out
-        Also write results with any maps (.nc), a table (.csv), a report (.html) or a script (.py).
-    overwrite
-        Replace the files of --out if they exist.
     settings
         Any option of the system, or for reading files; `koopscope list` names them.
     """
-    for path in out or ():
-        storage.require_free(path, overwrite)
-        if path.suffix.lower() not in SUFFIXES:
-            raise ks.DataError(f"A forecast is written as {', '.join(SUFFIXES)}. The dashboard exports its figures.")
+    if any(path.suffix.lower() not in SUFFIXES for path in common.out):
+        raise ks.DataError(f"A forecast is written as {', '.join(SUFFIXES)}. The dashboard exports its figures.")
     arguments = Arguments(settings)
-    chosen = arguments.source(source, variable, count, seed)
+    chosen = common.source(source, arguments)
     arguments.finish()
-    data = analyses.load(chosen)
-    is_row = after is not None and after.isdecimal() and data.timeline.dtype.kind != "M"
-    given = {"start": int(str(after)) if is_row else after, "method": method}
-    keywords: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
-    result = ks.forecast(data, steps, **keywords)
+    with progress_bar():
+        data = analyses.load(chosen)
+        is_row = after is not None and after.isdecimal() and data.timeline.dtype.kind != "M"
+        given = {"start": int(str(after)) if is_row else after, "method": method}
+        keywords: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+        result = ks.forecast(data, steps, **keywords)
 
     columns = _columns(result, data)
-    if json:
+    if common.json:
         about = {"source": data.about.title, "dt": data.dt, "time_unit": data.time_unit} | result.attrs
         times = [cell(time) if time.dtype.kind == "M" else float(time) for time in result["time"].values]
         series = {name: {part: printing.as_list(values[part]) for part in values} for name, values in columns.items()}
-        print(json_module.dumps(about | {"lead": result["lead"].values.tolist(), "time": times, "series": series}))
+        print(json.dumps(about | {"lead": result["lead"].values.tolist(), "time": times, "series": series}))
     else:
         _print(data, result, dict(list(columns.items())[:MOST_PRINTED]))
     call = f"result = ks.forecast(data, {steps}{''.join(f', {name}={value!r}' for name, value in keywords.items())})"
     view = {"view.start": after or "end", "view.horizon": steps, "view.method": method}
     link = urlencode({"page": "forecast"} | chosen.entries() | {name: value for name, value in view.items() if value})
     described = data.about.title, result.attrs["summary"], f"From {result.attrs['start']}.", data.about
-    for path in out or ():
-        Takeaway(result, chosen, 0.1, call, link, *described).write(path, overwrite)
+    for path in common.out:
+        Takeaway(result, chosen, 0.1, call, link, *described).write(path, common.overwrite)
 
 
 def _columns(result: xr.Dataset, data: ks.Snapshots) -> dict[str, xr.Dataset]:
