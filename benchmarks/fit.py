@@ -6,33 +6,14 @@ datafold pins old libraries, so pass the Python of an environment that has it: `
 import subprocess
 import sys
 import tempfile
-import time
 import tracemalloc
+from functools import partial
 
 import numpy as np
+from peers import radial_functions, seconds
 
 SIZE, COUNT, STEPS = 500, 50_000, 5
-
-
-def best_time(function, repeats=5):
-    def once():
-        start = time.perf_counter()
-        function()
-        return time.perf_counter() - start
-
-    return min(once() for _ in range(repeats))
-
-
-def radial_functions(centres, sigma):
-    """The peers take a function of the states, and get the quickest that SciPy and NumPy give."""
-    from scipy.spatial.distance import cdist
-
-    def evaluate(states):
-        values = cdist(states, centres)
-        values *= -2 / sigma
-        return np.exp(values, out=values)
-
-    return evaluate
+best_time = partial(seconds, budget=7)
 
 
 def time_datafold(path):
@@ -61,7 +42,7 @@ def time_datafold(path):
     def fit(**options):
         return EDMD([("radial", Radial())], DMDStandard(**options), include_id_state=False).fit(series)
 
-    print(best_time(fit, 3), best_time(lambda: fit(residual_filter=10.0), 3))
+    print(best_time(fit), best_time(lambda: fit(residual_filter=10.0)))
 
 
 def main(datafold_python=None):

@@ -1,6 +1,7 @@
 """Every feature at a small, a usual and a tenfold size: in the library, on the command line and in the browser.
 
-Prints the table of docs/performance.md. Name features to time only those, and add `library` to leave out the rest.
+Prints the tables of docs/performance.md. Name features to time only those, and add `library` to leave out the rest.
+For a peer that needs an environment of its own, add `datafold=path/to/python` or `pykoopman=path/to/python`.
 """
 
 import subprocess
@@ -17,8 +18,7 @@ from urllib.parse import urlencode
 import numpy as np
 import pandas as pd
 import xarray as xr
-from deeptime.decomposition import EDMD
-from fit import radial_functions
+from peers import PEERS, seconds
 from pydmd import HankelDMD
 from scipy.integrate import solve_ivp
 from scipy.signal import welch
@@ -36,7 +36,7 @@ FOLDER = tempfile.TemporaryDirectory()
 
 class Case(NamedTuple):
     ours: Callable
-    theirs: Callable
+    theirs: Callable | dict  # a baseline, or the inputs for peers.py
     command: tuple = ()
     link: dict | None = None
     upload: Path | None = None
@@ -51,25 +51,24 @@ def beats(rows):
 
 
 def system(pairs):
-    """Eigenpairs of the pendulum: 200 radial functions, by snapshots | deeptime `EDMD`"""
+    """Eigenpairs of the pendulum: 200 radial functions, by snapshots"""
     data = ks.systems.Pendulum(damping=0.1).sample(pairs)
     x, y, centres = data.x, data.y, k_means(data.x[:5_000], 200)
-    functions = radial_functions(centres, 2.0)
     settings = {"damping": 0.1, "count": pairs, "dictionary": "radial", "size": 200}
     return Case(
         lambda: ks.fit(data, ks.dictionaries.RadialBasis(centres=centres)).eigenpairs(floor=False),
-        lambda: EDMD(functions).fit((x, y)).fetch_model().eigenvalues,
+        {"x": x, "y": y, "centres": centres, "sigma": 2.0},
         ("analyse", "pendulum", *(f"--{name}={value}" for name, value in settings.items())),
         {"source": "pendulum"} | settings,
     )
 
 
 def series(rows):
-    """Eigenpairs of two series: 100 delays, by rows | PyDMD `HankelDMD`"""
+    """Eigenpairs of two series: 100 delays, by rows"""
     path, values = beats(rows)
     return Case(
         lambda: ks.fit(ks.Snapshots.from_series(values), ks.dictionaries.Delays(100)).eigenpairs(floor=False),
-        lambda: HankelDMD(svd_rank=-1, d=100).fit(values.T).eigs,
+        {"values": values, "delays": 100},
         ("analyse", path, "--dictionary=delays", "--size=100"),
         {"page": "spectrum", "dictionary": "delays", "size": 100},
         path,
@@ -77,7 +76,7 @@ def series(rows):
 
 
 def field(cells):
-    """Mode maps of 300 snapshots: 6 delays, by cells | PyDMD `HankelDMD`"""
+    """Mode maps of 300 snapshots: 6 delays, by cells"""
     rng, (up, across) = np.random.default_rng(cells), np.ogrid[:50, : cells // 50]
     waves = np.cos(0.52 * np.arange(300)[:, None, None] - 0.2 * up - 0.1 * across) + rng.normal(
         0, 0.3, (300, 50, cells // 50)
@@ -91,8 +90,8 @@ def field(cells):
         model = ks.fit(ks.Snapshots.from_series(values), ks.dictionaries.Kernel(30, delays=6))
         return model.modes(model.eigenpairs(floor=False)["mode"])
 
-    flat = values.values.reshape(300, -1).T
-    return Case(ours, lambda: HankelDMD(svd_rank=30, d=6).fit(flat).modes, ("analyse", path), {"page": "modes"}, path)
+    inputs = {"values": values.values.reshape(300, -1), "delays": 6, "rank": 30}
+    return Case(ours, inputs, ("analyse", path), {"page": "modes"}, path)
 
 
 def reading(rows):
@@ -154,14 +153,24 @@ SIZES = {
 }
 
 
-def seconds(function, budget=1.0):
-    """The best of as many runs as fit in the budget, up to five."""
-    times = []
-    while len(times) < 5 and sum(times) < budget:
-        start = time.perf_counter()
-        function()
-        times.append(time.perf_counter() - start)
-    return min(times)
+def fastest_peer(inputs, pythons):
+    """Its name and time, and the least time of any peer's script from its start to its first answer."""
+    np.savez(path := Path(FOLDER.name, "inputs.npz"), **inputs)
+    times, scripts = {}, []
+    for peer, python in pythons.items():
+        start = time.time()
+        printed = subprocess.check_output([python, Path(__file__).with_name("peers.py"), peer, path])
+        ready, times[peer] = map(float, printed.split())
+        scripts.append(ready - start)
+    return min(times, key=times.get), min(times.values()), min(scripts)
+
+
+def run_time(*line):
+    return seconds(lambda: subprocess.run(list(map(str, line)), check=True, capture_output=True), budget=3)
+
+
+def ratio(value):
+    return f"{value:.2g}×" if value < 9.95 else f"{value:.0f}×"
 
 
 def in_browser(visitor, case):
@@ -180,28 +189,47 @@ def in_browser(visitor, case):
     return time.perf_counter() - start
 
 
+def bare_page(browser):
+    with serving((sys.executable, str(Path(__file__).with_name("dashboard.py")))) as (url, _):
+        visitor = Visitor(browser, url)
+
+        def visit():
+            visitor.page.goto(url, wait_until="commit")
+            visitor.until("Bokeh.index.find_one(model('plane')).has_finished()")
+
+        elapsed = seconds(visit, budget=5)
+        visitor.page.close()
+    return elapsed
+
+
 def main(words):
-    print("| Feature | Beside | Size | Library | Its ratio | Command line | Browser |\n|---|---|---|---|---|---|---|")
+    pythons = dict.fromkeys(["deeptime", "PyDMD"], sys.executable)
+    pythons |= {word.partition("=")[0]: word.partition("=")[2] for word in words if word.partition("=")[0] in PEERS}
     with ExitStack() as stack:
         visitor = None
         if "library" not in words:
-            url, _ = stack.enter_context(serving())
-            visitor = Visitor(stack.enter_context(chromium()), url).open()
+            browser = stack.enter_context(chromium())
+            least_run = run_time(sys.executable, "-c", "import xarray; xarray.DataArray([0])")
+            least_page = bare_page(browser)
+            print(f"A script that makes one xarray array: {least_run:.2f} s. A bare Panel page: {least_page:.2f} s.\n")
+            visitor = Visitor(browser, stack.enter_context(serving())[0]).open()
+        print("| Feature | Size | Library | Beside | Ratio | Command line | Browser |\n|---|---|---|---|---|---|---|")
         for feature in [one for one in SIZES if one.__name__ in words] or SIZES:
             for row, size in enumerate(SIZES[feature]):
-                case = feature(size)
+                case, (title, _, baseline) = feature(size), feature.__doc__.partition(" | ")
                 row or case.ours()  # loads whatever the feature needs
-                ours, theirs, command, page = seconds(case.ours), seconds(case.theirs), "", ""
+                ours, command, page = seconds(case.ours), "", ""
+                if isinstance(case.theirs, dict):
+                    beside, theirs, script = fastest_peer(case.theirs, pythons)
+                else:
+                    beside, theirs, script = baseline * (not row), seconds(case.theirs), None
                 if visitor and case.command:
-                    line = [*KOOPSCOPE, *map(str, case.command)]
-                    command = (
-                        f"{seconds(lambda line=line: subprocess.run(line, check=True, capture_output=True)):.1f} s"
-                    )
+                    elapsed = run_time(*KOOPSCOPE, *case.command)
+                    command = f"{elapsed:.1f} s" + (f": {ratio(script / elapsed)}" if script else "")
                 if visitor:
                     page = f"{in_browser(visitor, case):.1f} s"
-                title = "|" if row else feature.__doc__
-                ratio = f"{theirs / ours:.2g}×" if theirs < 10 * ours else f"{theirs / ours:.0f}×"
-                print(f"| {title} | {size:,} | {ours:.2g} s | {ratio} | {command} | {page} |", flush=True)
+                cells = title * (not row), f"{size:,}", f"{ours:.2g} s", beside, ratio(theirs / ours), command, page
+                print("|", " | ".join(cells), "|", flush=True)
 
 
 if __name__ == "__main__":
