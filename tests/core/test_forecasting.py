@@ -1,3 +1,4 @@
+import dask.array as da
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,11 +7,12 @@ from scipy.signal import lfilter
 from scipy.stats import norm
 
 import koopscope as ks
-from koopscope.forecasting import METHODS, Outlook, backtest, densities
+from koopscope.data.appending import appended
+from koopscope.forecasting import METHODS, Outlook, backtest, densities, predict
 from koopscope.forecasting.lines import fit_lines
 from koopscope.forecasting.past import Past
 from koopscope.forecasting.task import Task
-from koopscope.forecasting.timing import times_after
+from koopscope.forecasting.timing import label, times_after
 
 series = ks.Snapshots.from_series
 
@@ -61,6 +63,88 @@ def test_no_later_data_reaches_a_table_through_its_scales_or_gaps():
     xr.testing.assert_identical(ks.forecast(first, 5, start=150), ks.forecast(second, 5, start=150))
     xr.testing.assert_identical(densities(first, 5, start=150), densities(second, 5, start=150))
     xr.testing.assert_identical(ks.forecast(first, 5, start=140), ks.forecast(series(values[:141]), 5))
+
+
+def gauge(count=160, seed=0):
+    """Monthly, with a trend, a season, and gaps."""
+    steps = np.arange(count)[:, None]
+    values = 0.02 * steps + np.sin(np.pi / 6 * steps + [0, 1]) + 0.3 * red_noise((count, 2), 0.7, seed)
+    values[[30, 31, 95, 120], [0, 0, 1, 1]] = np.nan
+    return pd.DataFrame(values, pd.date_range("1990", periods=count, freq="MS"), ["a", "b"])
+
+
+@pytest.mark.parametrize("remove", ["mean", "trend", "season", "trend-and-season"])
+def test_no_later_data_reaches_a_forecast_through_what_was_removed(remove):
+    record = gauge()
+    spoilt = record + 50 * (np.arange(160) > 120)[:, None] * red_noise((160, 2), 0.5, seed=1)
+    first, second = (ks.read(frame, remove=remove) for frame in (record, spoilt))
+    assert np.abs(first.states[:100] - second.states[:100]).max() > 0.1
+    one, other = (Outlook(data, 4, start=120, method="damped-persistence") for data in (first, second))
+    xr.testing.assert_allclose(one.dataset(), other.dataset(), atol=1e-9)
+    xr.testing.assert_allclose(one.skill, other.skill, atol=1e-9)
+    assert (other.observed() - one.observed()).values[1:] == pytest.approx((spoilt - record).values[122:125])
+    cut = predict(ks.read(record[:111], remove=remove), 4, "dmd")
+    np.testing.assert_allclose(predict(second, 4, "dmd", start=110), cut, atol=0.02)
+    scores = [backtest(data, 2, 80, methods=["pod-regression"], refits=3)["squared_error"] for data in (first, second)]
+    xr.testing.assert_allclose(*(each.sel(start=slice("1999-10")) for each in scores), atol=1e-9)
+
+
+def test_each_trial_has_its_own_trend_fitted_again():
+    trials = [pd.Series(0.1 * seed * np.arange(80) + red_noise(80, 0.5, seed)) for seed in range(4)]
+    spoilt = [*trials[:3], trials[3] + 30 * (np.arange(80) > 70)]
+    first, second = (backtest(ks.read(each, remove="trend"), 1, 150, methods=["trend"]) for each in (trials, spoilt))
+    xr.testing.assert_allclose(*(each["squared_error"].sel(start=slice(309)) for each in (first, second)), atol=1e-9)
+    with pytest.raises(ks.DataError, match="takes 19 steps. Start later"):
+        ks.forecast(ks.read(gauge(), remove="season"), 2, start=17)
+
+
+@pytest.mark.parametrize("resample", [None, 0.3])
+def test_no_later_sample_reaches_a_forecast_through_resampling(resample):
+    times = np.arange(150) + np.random.default_rng(0).uniform(-0.3, 0.3, 150)
+    values = np.sin(0.2 * times) + 0.01 * red_noise(150, 0)
+    data = ks.read(pd.Series(values, times), resample=resample)
+    start = int(np.searchsorted(data.times, 120))
+    spoilt = ks.read(pd.Series(values + 9 * (times > data.times[start]), times), resample=resample)
+    assert spoilt.states[start] != data.states[start]
+    one, other = (Outlook(each, 3, start=start) for each in (data, spoilt))
+    xr.testing.assert_identical(one.dataset(), other.dataset())
+    xr.testing.assert_identical(*(densities(each, 3, start=start) for each in (data, spoilt)))
+    np.testing.assert_allclose(one.dataset()["mean"], one.observed(), atol=0.04)
+    scores = backtest(spoilt, 1, start - 20, methods=["persistence"])
+    last_seen = scores["squared_error"].sel(forecaster="persistence", start=slice(data.times[start] - 3, None))
+    assert last_seen.max() > 10 * last_seen[0]  # the jump comes as a surprise
+
+
+def test_resampled_noise_earns_no_skill():
+    times = np.arange(1_000) + np.random.default_rng(0).uniform(-0.3, 0.3, 1_000) + 0.5 * (np.arange(1_000) > 0)
+    data = ks.read(pd.Series(red_noise(1_000, 0), times), resample=1)
+    assert np.corrcoef(data.x[:, 0], data.y[:, 0])[0, 1] > 0.35
+    assert backtest(data, 2, 500, methods=["pod-regression"], refits=1)["error"].min() > 0.97
+
+
+def test_strays_at_a_backtests_starts_hold_no_news():
+    values = seasonal_field()
+    other = np.concatenate([values[:106], 3 * seasonal_field(14, seed=1)])
+    values[105, 2, :3] = other[105, 2, :3] = np.nan
+    first, second = (Past(series(monthly(record)), 119, 90) for record in (values, other))
+    assert first.is_real[105] and np.array_equal(first.values[:106], second.values[:106])
+
+
+def test_filled_values_are_followed_through_selection_and_appending():
+    values = np.arange(120.0)[:, None] * [1, 2]  # on a line by nature, which is no sign of a gap
+    values[[10, 11, 12, 13], 0] = values[100, 1] = np.nan
+    whole = series(values)
+    joined = appended(series(values[:60]), series(values[59:]), None)
+    lazy = series(da.from_array(values, 50))
+    for data, row in ((whole, 96), (joined, 96), (whole.since(30), 66), (whole.head(95), 96), (lazy.load(), 96)):
+        assert predict(data, 1, "persistence", start=row).values.tolist() == [[100, 198]]
+        assert predict(data, 1, "persistence", start=row - 1).values.tolist() == [[99, 198]]
+    assert [predict(whole.variable(name), 1, "persistence", start=96).item() for name in ("x1", "x2")] == [100, 198]
+
+
+def test_one_method_alone_gives_the_forecasts_mean():
+    data = ks.read(gauge())
+    xr.testing.assert_equal(predict(data, 5, "dmd", start=99), ks.forecast(data, 5, start=99, method="dmd")["mean"])
 
 
 def test_no_method_reads_past_its_start_in_a_backtest():
@@ -161,11 +245,11 @@ def test_a_dated_field_keeps_its_labels_mask_and_floor():
 
 
 @pytest.mark.parametrize("unit", ["ms", "hour", "day", "week", "month", "year"])
-@pytest.mark.parametrize("frequency", ["D", "h"])
-def test_forecasts_are_dated_alike_in_any_time_unit(frequency, unit):
+@pytest.mark.parametrize(("frequency", "words"), [("D", "2020-01-02"), ("6h", "2020-01-01 06:00")])
+def test_forecasts_are_dated_alike_in_any_time_unit(frequency, words, unit):
     dates = pd.date_range("2020", periods=80, freq=frequency)
     data = ks.read(pd.Series(red_noise(60, 0.5), dates[:60]), time_unit=unit)
-    assert np.array_equal(times_after(data, 59, np.arange(1, 21)), dates[60:])
+    assert np.array_equal(times_after(data, 59, np.arange(1, 21)), dates[60:]) and label(data, 0, 1) == words
 
 
 @pytest.mark.parametrize("unit", ["ms", "day", "week", "month", "year"])

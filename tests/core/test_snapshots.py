@@ -65,6 +65,28 @@ def test_calendar_steps_are_regular(frequency, unit):
     assert (data.dt, data.time_unit, data.trajectories) == (1, unit, 1)
 
 
+@pytest.mark.parametrize(
+    ("keywords", "step"),
+    [
+        ({"dt": "1D"}, (1, "day")),
+        ({"dt": "10 ms"}, (10, "ms")),
+        ({"dt": pd.Timedelta("90min")}, (1.5, "hour")),
+        ({"dt": np.timedelta64(3, "M")}, (3, "month")),
+        ({"dt": "6h", "time_unit": "day"}, (0.25, "day")),
+    ],
+)
+def test_the_step_may_be_a_duration(keywords, step):
+    for data in (series(wave(9), **keywords), ks.Snapshots.from_pairs(wave(9), wave(9) + 1, **keywords)):
+        assert (data.dt, data.time_unit) == step
+
+
+def test_dates_stay_where_the_step_agrees_with_them():
+    dated = pd.Series(wave(9, 1)[:, 0], pd.date_range("2020", periods=9))
+    for data in (series(dated, "24h"), series(dated, time_unit="hour")):
+        assert (data.dt, data.time_unit) == (24, "hour") and np.array_equal(data.times, dated.index)
+    assert series(dated, "1h").times is None
+
+
 def test_a_tiny_step_scales_frequencies_exactly():
     time = 1.8e-7 * np.arange(300)
     pairs = ks.fit(series(pd.Series(wave(300, 1)[:, 0], time))).eigenpairs()
@@ -117,6 +139,20 @@ def test_a_stretch_of_a_field_shares_the_gram_matrix():
         (lambda: series([[1, 2], [3]]), "differ in length"),
         (lambda: series([wave(5), wave(5, 3)]), "different shapes"),
         (lambda: series(wave(9), dt=0), "positive number"),
+        (lambda: series(monthly(wave(9).reshape(9, 1, 2)), dt="soon"), "a duration such as"),
+        (lambda: series(wave(9), dt="1MS"), "'1 month'"),
+        (lambda: series(wave(9), dt=1j), "positive number"),
+        (lambda: series(wave(9), "1D", time_unit="moon"), "not a unit of time"),
+        (lambda: series(wave(9), time_unit=3), "must be a word"),
+        (lambda: series(wave(9), weights="even"), "real numbers"),
+        (lambda: series(wave(9), longest_gap=None), "whole number"),
+        (lambda: series(wave(9), about="gauge"), "ks.About"),
+        (lambda: series(wave(9), standardise="no"), "True or False"),
+        (lambda: series(xr.DataArray(1.0)), "with time first"),
+        (lambda: series(xr.Dataset()), "Choose one"),
+        (lambda: series([[1, [2]], [3, 4]]), "differ in length"),
+        (lambda: series(wave(9)).head("3"), "whole number"),
+        (lambda: series(wave(9)).since(2.5), "from 0 to 7"),
         (lambda: series(wave(9), weights=[1, 2]), "9 in all"),
         (lambda: series(pd.Series([1, 2, 3], [0, 1, 1])), "repeated"),
         (lambda: series(pd.Series([1, 2, 3, 4], [0, 1, 2, 3.5])), "uneven"),

@@ -15,13 +15,15 @@ from koopscope.errors import DataError
 def appended(data: Snapshots, more: Snapshots, continues: bool | None) -> Snapshots:
     """The variables keep their scales. By default `more` continues the last trajectory only where that is evident."""
     _require_same_clock(data, more)
-    added = _matching_states(data, more)
+    columns = _matching_columns(data, more)
+    added = more.states if columns.all() else more.states.compress(columns, axis=1)
     may_repeat = continues is None if data.times is None else more.times_at(np.array(0)) == data.times[-1]
     repeated = int(may_repeat and np.array_equal(added[0], data.states[-1]))
     continues = bool(repeated or (_is_next(data, more) if continues is None else continues))
     if not repeated and _overlaps(data, more):
         raise DataError("The new snapshots overlap the record in time. Give only later ones, with between().")
     first = len(data.states) - repeated
+    traces = (trace.only(columns).within(repeated, len(added), to=len(data.states)) for trace in more.hindsight)
     return replace(
         data,
         geometry=data.geometry.extended(_stacked(data.states, added, repeated)),
@@ -29,6 +31,7 @@ def appended(data: Snapshots, more: Snapshots, continues: bool | None) -> Snapsh
         times=None if data.times is None else np.r_[data.times[:first], more.times],
         weights=_weights(data, more, first),
         about=replace(data.about, preserves_measure=data.about.preserves_measure and more.about.preserves_measure),
+        hindsight=(*data.hindsight, *traces),
     )
 
 
@@ -46,8 +49,8 @@ def _require_same_clock(data: Snapshots, more: Snapshots) -> None:
         raise DataError("The model's snapshots have time stamps. Give the new ones stamps of the same kind.")
 
 
-def _matching_states(data: Snapshots, more: Snapshots) -> Any:
-    """The model's own variables among the new ones."""
+def _matching_columns(data: Snapshots, more: Snapshots) -> np.ndarray:
+    """Which of the new variables are the model's own."""
     ours, theirs = data.layout.grid, more.layout.grid
     if ours.size != theirs.size or (data.layout.is_gridded and ours.shape != theirs.shape):
         raise DataError(f"The model's snapshots have shape {ours.shape}, and the new ones {theirs.shape}. Match them.")
@@ -59,7 +62,7 @@ def _matching_states(data: Snapshots, more: Snapshots) -> Any:
     wanted, present = ours.values.ravel(), theirs.values.ravel()
     if lacking := np.sum(wanted & ~present):
         raise DataError(f"The new snapshots lack {lacking:,} of the model's variables. Fill them in, or fit again.")
-    return more.states if np.array_equal(wanted, present) else more.states.compress(wanted[present], axis=1)
+    return wanted[present]
 
 
 def _overlaps(data: Snapshots, more: Snapshots) -> bool:
@@ -75,7 +78,7 @@ def _is_next(data: Snapshots, more: Snapshots) -> bool:
         return False
     stamps = np.r_[data.times[-2:], more.times[:2]]
     try:
-        clock = read_clock(xr.DataArray(np.zeros(len(stamps)), {"time": stamps}))
+        clock = read_clock(xr.Variable("time", stamps))
     except DataError:
         return False
     return clock is not None and clock.ticks[-1] == len(stamps) - 1

@@ -16,17 +16,22 @@ def filled(states: np.ndarray, ticks: np.ndarray, longest: int) -> tuple[np.ndar
     """The states with their short gaps interpolated, and the number of values filled."""
     states = np.require(states, requirements="O")  # never write into what was given
     incomplete = np.flatnonzero(~complete_rows(states))
-    column, row = np.nonzero(~np.isfinite(states[incomplete]).T)
-    row = incomplete[row]
-    opens = (np.diff(row, prepend=-2) != 1) | (np.diff(column, prepend=-1) != 0)
-    gap = np.cumsum(opens) - 1
-    before, after = row[opens][gap] - 1, row[np.roll(opens, -1)][gap] + 1
+    row, column, before, after = bracketed(incomplete, ~np.isfinite(states[incomplete]))
     span = ticks.take(after, mode="clip") - ticks[before]
     short = (before >= 0) & (after < len(states)) & (span <= longest + 1)
     row, column, before, after, span = (index[short] for index in (row, column, before, after, span))
     share = (ticks[row] - ticks[before]) / span
     states[row, column] = (1 - share) * states[before, column] + share * states[after, column]
     return states, len(row)
+
+
+def bracketed(rows: np.ndarray, missing: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """For each value that is `missing` in these rows: its row, its column, and the rows on either side of its gap."""
+    column, row = np.nonzero(missing.T)
+    row = rows[row]
+    opens = (np.diff(row, prepend=-2) != 1) | (np.diff(column, prepend=-1) != 0)
+    gap = np.cumsum(opens) - 1
+    return row, column, row[opens][gap] - 1, row[np.roll(opens, -1)][gap] + 1
 
 
 def patchy_cells(flats: Sequence[np.ndarray]) -> np.ndarray:

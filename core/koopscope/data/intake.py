@@ -1,5 +1,7 @@
 """The entrance: user input is checked once here, so that everything after sees clean arrays."""
 
+import math
+from collections.abc import Sequence
 from functools import partial
 from types import ModuleType
 from typing import Any, NamedTuple
@@ -8,13 +10,16 @@ import numpy as np
 import xarray as xr
 
 from koopscope.data import gaps
-from koopscope.data.clock import counted, read_clock
+from koopscope.data.clock import Clock, counted, read_clock, times_of
 from koopscope.data.geometry import MIXED_UNITS_RATIO, chunks, is_lazy, spreads, standardising_scale
+from koopscope.data.hindsight import Filled, Trace
 from koopscope.data.labelled import as_labelled, as_trajectories, in_memory
 from koopscope.data.layout import Layout
+from koopscope.data.units import checked_step, converted
 from koopscope.errors import DataError
 
 WIDEST_TABLE = 32  # more unnamed columns than this are cells of one field, in one unit
+SAME_STEP = 1e-3  # steps that differ by less than this share
 
 
 class Prepared(NamedTuple):
@@ -26,61 +31,79 @@ class Prepared(NamedTuple):
     times: np.ndarray | None
     weights: np.ndarray | None
     notes: list[str]
+    hindsight: tuple[Trace, ...] = ()
 
 
-def series(values: Any, dt: float | None, weights: Any, longest_gap: int, copy: bool) -> Prepared:
+class Mended(NamedTuple):
+    """Each series' analysed cells with short gaps filled, and which of their rows are complete."""
+
+    layout: Layout
+    flats: list[np.ndarray]
+    complete: list[np.ndarray]
+    notes: list[str]
+    filled: list[Filled]
+
+
+def series(
+    values: Any, dt: Any, time_unit: Any, weights: Any, longest_gap: int, copy: bool, hindsight: Sequence[Trace]
+) -> Prepared:
+    if not (isinstance(longest_gap, int | np.integer) and longest_gap >= 0):
+        raise DataError(f"longest_gap must be a whole number of steps, 0 or more, not {longest_gap!r}.")
     given = as_trajectories(values)
-    row_weights = _checked_weights(weights, sum(map(len, given)), "row")
+    lengths = [len(item) for item in given]
+    row_weights = _checked_weights(weights, sum(lengths), "row")
     orders = [_time_order(item) for item in given]
-    given = [item[order] for item, order in zip(given, orders, strict=True)]
-    clocks = [read_clock(item) for item in given]
-    ticks = [clock.ticks if clock else counted(len(item)) for item, clock in zip(given, clocks, strict=True)]
-    layout, flats, complete, notes = _mended(given, ticks, longest_gap, copy)
+    given = [item if isinstance(order, slice) else item[order] for item, order in zip(given, orders, strict=True)]
+    clocks = [read_clock(times_of(item)) for item in given]
+    step, unit, is_stamped = _step(dt, time_unit, clocks, times_of(given[0]))
+    ticks = [clock.ticks if clock else counted(length) for length, clock in zip(lengths, clocks, strict=True)]
+    layout, flats, complete, notes, filled = _mended(given, ticks, longest_gap, copy)
     rows, runs = zip(*map(gaps.stretches, complete, ticks), strict=True)
-    lengths = np.concatenate(runs)
-    if len(lengths) == 0:
+    if (breaks := np.cumsum(np.concatenate([[0], *runs])))[-1] == 0:
         raise DataError("No two snapshots in a row are complete. Give a longer series, or one with fewer gaps.")
-    joined = partial(gaps.joined, rows=rows)
-    states, steps = _rules(given).joined(flats, rows), [clock.dt for clock in clocks if clock]
-    if dt is None and steps and not np.allclose(steps, steps[0], rtol=1e-3, atol=0):
-        raise DataError(f"The series have time steps from {min(steps):g} to {max(steps):g}. Resample to one.")
-    times, unit = None, ""
-    if clocks[0] and all(clocks) and (dt is None or np.isclose(dt, steps[0], rtol=1e-3, atol=0)):
-        dt, unit, times = dt or steps[0], clocks[0].unit, joined([clock.stamps for clock in clocks if clock])
+    joined, firsts = partial(gaps.joined, rows=rows), np.cumsum([0, *lengths[:-1]])
+    times = joined([clock.stamps for clock in clocks if clock]) if is_stamped else None
     if row_weights is not None:
-        parts = np.split(row_weights, np.cumsum([len(item) for item in given])[:-1])
+        parts = np.split(row_weights, firsts[1:])
         row_weights = joined([part[order] for part, order in zip(parts, orders, strict=True)])
-    if (dropped := sum(map(len, given)) - len(states)) or len(lengths) > len(given):
-        left = f"{len(lengths):,} unbroken stretch{'es' * (len(lengths) > 1)}"
-        notes.append(f"Gaps leave {left}; {dropped:,} row{' was' if dropped == 1 else 's were'} set aside.")
-    return Prepared(states, np.r_[0, np.cumsum(lengths)], layout, *_step(dt, unit), times, row_weights, notes)
+    traces = (*hindsight, *filled)
+    if (count := sum(lengths) - breaks[-1]) or len(breaks) - 1 > len(given):
+        left = f"{len(breaks) - 1:,} unbroken stretch{'es' * (len(breaks) > 2)}"
+        notes.append(f"Gaps leave {left}; {count:,} row{' was' if count == 1 else 's were'} set aside.")
+    if count:
+        dropped = np.concatenate(
+            [at + np.flatnonzero(~kept) for at, kept in zip(firsts, rows, strict=True) if np.ndim(kept)]
+        )
+        traces = tuple(trace.without(dropped) for trace in traces)
+    return Prepared(_rules(given).joined(flats, rows), breaks, layout, step, unit, times, row_weights, notes, traces)
 
 
-def _mended(
-    given: list[xr.DataArray], ticks: list[np.ndarray], longest_gap: int, copy: bool
-) -> tuple[Layout, list[np.ndarray], list[np.ndarray], list[str]]:
-    """The layout, each series' analysed cells with short gaps filled, which of their rows are complete, and notes."""
+def _mended(given: list[xr.DataArray], ticks: list[np.ndarray], longest_gap: int, copy: bool) -> Mended:
     rules = _rules(given)
     if rules is gaps:
         layout = _layout(given[0], _analysed_cells(given))
         flats = [_flat(item, layout, copy) for item in given]
     else:
-        kept, flats = rules.surveyed(
-            given, _precision(np.result_type(*(item.dtype for item in given)), given[0].ndim > 2)
-        )
+        precision = _precision(np.result_type(*(item.dtype for item in given)), given[0].ndim > 2)
+        kept, flats = rules.surveyed(given, precision)
         layout = _layout(given[0], kept)
     complete = list(map(rules.complete_rows, flats))
     if all(rows.all() for rows in complete):
-        return layout, flats, complete, []
-    mended = [rules.filled(flat, tick, longest_gap) for flat, tick in zip(flats, ticks, strict=True)]
-    flats, filled = [flat for flat, _ in mended], sum(count for _, count in mended)
-    notes = [f"{filled:,} missing values, in gaps of up to {longest_gap} steps, were interpolated."] if filled else []
+        return Mended(layout, flats, complete, [], [])
+    filled, total, first = [], 0, 0
+    for index, flat in enumerate(flats):
+        trace = Filled.of(flat, np.flatnonzero(~complete[index]))
+        flats[index], count = rules.filled(flat, ticks[index], longest_gap)
+        filled += [trace.within(0, len(flat), to=first)] * (count > 0)
+        total, first = total + count, first + len(flat)
+    notes = [f"{total:,} missing values, in gaps of up to {longest_gap} steps, were interpolated."] if total else []
     if not _is_table(layout) and (patchy := rules.patchy_cells(flats)).any():
         kept = layout.grid.values.copy()
         kept[layout.grid.values] = ~patchy
         layout, flats = Layout.of(given[0], kept), [flat.compress(~patchy, axis=1) for flat in flats]
+        filled = [trace.only(~patchy) for trace in filled]
         notes.append(f"{patchy.sum():,} cells with gaps that could not be filled were set aside.")
-    return layout, flats, list(map(rules.complete_rows, flats)), notes
+    return Mended(layout, flats, list(map(rules.complete_rows, flats)), notes, filled)
 
 
 def _rules(given: list[xr.DataArray]) -> ModuleType:
@@ -92,7 +115,8 @@ def _rules(given: list[xr.DataArray]) -> ModuleType:
     return mending
 
 
-def pairs(x: Any, y: Any, dt: float | None, weights: Any) -> Prepared:
+def pairs(x: Any, y: Any, dt: Any, time_unit: Any, weights: Any) -> Prepared:
+    step, unit, _ = _step(dt, time_unit, [None], None)
     before, after = (in_memory(as_labelled(side), "from_pairs") for side in (x, y))
     if before.shape != after.shape:
         raise DataError(f"x has shape {before.shape} and y has {after.shape}. Give one row of y for each of x.")
@@ -116,7 +140,7 @@ def pairs(x: Any, y: Any, dt: float | None, weights: Any) -> Prepared:
     if pair_weights is not None:
         row_weights = np.zeros(len(states))
         row_weights[rows] = pair_weights[complete]
-    return Prepared(states, np.r_[rows[opens], len(states)], layout, *_step(dt, ""), None, row_weights, notes)
+    return Prepared(states, np.r_[rows[opens], len(states)], layout, step, unit, None, row_weights, notes)
 
 
 def variable_scale(prepared: Prepared, area_weighted: bool, standardise: bool | None) -> tuple[np.ndarray, list[str]]:
@@ -139,15 +163,15 @@ def variable_scale(prepared: Prepared, area_weighted: bool, standardise: bool | 
 
 
 def _time_order(item: xr.DataArray) -> np.ndarray | slice:
-    index = item.indexes.get(item.dims[0])
-    if index is None or item[item.dims[0]].dtype.kind in "US" or index.is_monotonic_increasing:
+    times = times_of(item)
+    if times is None or times.dtype.kind in "US" or (index := times.to_index()).is_monotonic_increasing:
         return slice(None)
     return index.argsort()
 
 
 def _analysed_cells(given: list[xr.DataArray]) -> np.ndarray:
     """Cells with no value at any time, such as land, are set aside."""
-    kept = np.zeros(given[0][0].size, bool)
+    kept = np.zeros(given[0].size // len(given[0]), bool)
     for item in given:
         for block in chunks(item.values.reshape(len(item), -1)):
             kept |= np.isfinite(block).any(axis=0)
@@ -181,17 +205,37 @@ def _is_table(layout: Layout) -> bool:
     return not layout.is_gridded and (grid.values.sum() <= WIDEST_TABLE or "variable" in grid.coords)
 
 
-def _step(dt: float | None, unit: str) -> tuple[float, str]:
-    if dt is not None and not (isinstance(dt, int | float | np.number) and 0 < dt < np.inf):
-        raise DataError(f"The time step must be a positive number, not {dt!r}.")
-    step = 1.0 if dt is None else float(dt)
-    return step, unit or ("step" if step == 1 else "time unit")
+def _step(dt: Any, wanted: Any, clocks: list[Clock | None], times: xr.Variable | None) -> tuple[float, str, bool]:
+    """The step, its unit, and whether the time stamps agree with it. A duration is converted to the `wanted` unit."""
+    if not isinstance(wanted, str | None):
+        raise DataError(f"The time unit must be a word, such as 's' or 'day', not {wanted!r}.")
+    step, unit = (1.0, "") if dt is None else checked_step(dt)
+    steps = [clock.dt for clock in clocks if clock]
+    if dt is None and steps and max(steps) > (1 + SAME_STEP) * min(steps):
+        raise DataError(f"The series have time steps from {min(steps):g} to {max(steps):g}. Resample to one.")
+    clock = clocks[0] if all(clocks) else None
+    is_dated = times is not None and times.dtype.kind in "MOm"
+    if clock and dt is None:
+        step, unit = clock.dt, clock.unit * is_dated
+    shown = converted(step, unit, wanted) if unit and wanted else step
+    if clock and math.isclose(
+        converted(step, unit, clock.unit) if unit and is_dated else shown, clock.dt, rel_tol=SAME_STEP
+    ):
+        return shown, wanted or unit or clock.unit or _nameless(shown), True
+    return shown, wanted or unit or _nameless(shown), False
+
+
+def _nameless(step: float) -> str:
+    return "step" if step == 1 else "time unit"
 
 
 def _checked_weights(weights: Any, count: int, noun: str) -> np.ndarray | None:
     if weights is None:
         return None
-    values = np.asarray(weights, dtype=float)
+    try:
+        values = np.asarray(weights).astype(float, casting="same_kind")
+    except (TypeError, ValueError) as error:
+        raise DataError(f"The weights must be real numbers, one for each {noun}.") from error
     if values.shape != (count,):
         raise DataError(f"The weights have shape {values.shape}. Give one for each {noun}: {count:,} in all.")
     if not (np.isfinite(values).all() and values.min() >= 0 and values.max() > 0):

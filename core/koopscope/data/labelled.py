@@ -12,8 +12,8 @@ from koopscope.errors import DataError
 
 def as_trajectories(values: Any) -> list[xr.DataArray]:
     """A list of arrays or frames is several trajectories; a list of numbers, or of rows of them, is one."""
-    several = isinstance(values, list | tuple) and len(values) > 0 and np.ndim(values[0]) > 0
-    several = several and not isinstance(values[0], list | tuple)
+    several = isinstance(values, list | tuple) and len(values) > 0
+    several = several and not isinstance(values[0], list | tuple) and np.ndim(values[0]) > 0
     trajectories = [as_labelled(item) for item in (values if several else [values])]
     shapes = {series.shape[1:] for series in trajectories}
     if len(shapes) > 1:
@@ -26,18 +26,22 @@ def as_trajectories(values: Any) -> list[xr.DataArray]:
 
 
 def as_labelled(values: Any) -> xr.DataArray:
+    if isinstance(values, xr.Dataset):
+        raise DataError("A Dataset holds several variables. Choose one, or give it to ks.read.")
     if isinstance(values, pd.Series):
         values = values.to_frame(values.name or "value")
     if isinstance(values, pd.DataFrame):
         values = _from_frame(values)
     if not isinstance(values, xr.DataArray):
         values = _from_array(values)
+    if values.ndim == 0:
+        raise DataError("The data must be an array, a DataFrame or a DataArray, with time first.")
     if values.dtype.kind not in "biufc":
         raise DataError(f"The values must be numbers, not {values.dtype}. Remove or convert the text.")
     if values.size == 0:
         raise DataError(f"The data is empty (shape {values.shape}). Give at least two snapshots.")
     time = next((name for name in values.dims if str(name).lower() == "time"), values.dims[0])
-    return values.transpose(time, ...)
+    return values if time == values.dims[0] else values.transpose(time, ...)
 
 
 def in_memory(series: xr.DataArray, purpose: str) -> xr.DataArray:
@@ -58,10 +62,8 @@ def _from_array(values: Any) -> xr.DataArray:
         array = values if is_dask else np.ma.asarray(values)
     except ValueError as error:
         raise DataError("The rows differ in length. Give several series as a list of arrays.") from error
-    if array.ndim == 0:
-        raise DataError("The data must be an array, a DataFrame or a DataArray, with time first.")
     cells = ["variable"] if array.ndim == 2 else [f"dim_{axis}" for axis in range(1, array.ndim)]
-    return xr.DataArray(array if is_dask or np.ma.is_masked(array) else array.data, dims=["time", *cells])
+    return xr.DataArray(array if is_dask or np.ma.is_masked(array) else array.data, dims=["time", *cells][: array.ndim])
 
 
 def _from_frame(frame: pd.DataFrame) -> xr.DataArray:

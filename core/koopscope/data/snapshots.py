@@ -1,6 +1,8 @@
 """Snapshots: the one form in which every source reaches the mathematics."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from typing import Any
 
 import numpy as np
@@ -11,9 +13,12 @@ from koopscope.data import intake
 from koopscope.data.about import About
 from koopscope.data.gaps import LONGEST_FILLED
 from koopscope.data.geometry import Geometry, is_lazy
+from koopscope.data.hindsight import Trace
 from koopscope.data.layout import Layout
 from koopscope.errors import DataError
 from koopscope.lazy import lazy
+
+Step = float | str | timedelta | np.timedelta64 | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,12 +36,13 @@ class Snapshots:
     times: np.ndarray | None = None  # each row's time stamp, where the data came with them
     weights: np.ndarray | None = None  # of the pair that starts at each row
     about: About = field(default_factory=About)
+    hindsight: tuple[Trace, ...] = ()
 
     @classmethod
     def from_series(
         cls,
         values: Any,
-        dt: float | None = None,
+        dt: Step = None,
         *,
         time_unit: str | None = None,
         weights: Any = None,
@@ -45,24 +51,26 @@ class Snapshots:
         about: About | None = None,
         longest_gap: int = LONGEST_FILLED,
         copy: bool = True,
+        hindsight: Sequence[Trace] = (),
     ) -> "Snapshots":
         """One series, or a list of them: arrays, DataFrames or DataArrays, with time first.
 
-        `dt` defaults to the step of the data's own time stamps, or to 1. `weights` has one entry for each
-        row, and weighs the pair that starts there. Cells of a grid are weighted by area. Columns whose
-        spreads differ tenfold are standardised, unless `standardise` says otherwise. Missing values are
-        interpolated across `longest_gap` steps. Without `copy`, the snapshots may share the memory of `values`.
-        Dask arrays are never loaded whole: they give lazy snapshots.
+        `dt` is a number, or a duration such as "6h"; by default the step of the data's own time stamps, or 1.
+        `weights` has one entry for each row, and weighs the pair that starts there. Cells of a grid are weighted
+        by area. Columns whose spreads differ tenfold are standardised, unless `standardise` says otherwise.
+        Missing values are interpolated across `longest_gap` steps. Without `copy`, the snapshots may share the
+        memory of `values`. Dask arrays are never loaded whole: they give lazy snapshots. `hindsight` is for
+        readers that have already mended the series, and numbers their rows end to end.
         """
-        prepared = intake.series(values, dt, weights, longest_gap, copy)
-        return cls._assemble(prepared, time_unit, area_weighted, standardise, about)
+        prepared = intake.series(values, dt, time_unit, weights, longest_gap, copy, hindsight)
+        return cls._assemble(prepared, area_weighted, standardise, about)
 
     @classmethod
     def from_pairs(
         cls,
         x: Any,
         y: Any,
-        dt: float | None = None,
+        dt: Step = None,
         weights: Any = None,
         *,
         time_unit: str | None = None,
@@ -74,18 +82,16 @@ class Snapshots:
 
         Where one pair starts at the end of the one before, they are recognised as a trajectory.
         """
-        prepared = intake.pairs(x, y, dt, weights)
-        return cls._assemble(prepared, time_unit, area_weighted, standardise, about)
+        return cls._assemble(intake.pairs(x, y, dt, time_unit, weights), area_weighted, standardise, about)
 
     @classmethod
     def _assemble(
-        cls,
-        prepared: intake.Prepared,
-        time_unit: str | None,
-        area_weighted: bool,
-        standardise: bool | None,
-        about: About | None,
+        cls, prepared: intake.Prepared, area_weighted: bool, standardise: bool | None, about: About | None
     ) -> "Snapshots":
+        if not isinstance(about, About | None):
+            raise DataError(f"about must be a ks.About, such as ks.About('Gauge 7'), not {about!r}.")
+        if not all(isinstance(switch, int | np.bool_ | None) for switch in (area_weighted, standardise)):
+            raise DataError("area_weighted and standardise must each be True or False.")
         scale, scale_notes = intake.variable_scale(prepared, area_weighted, standardise)
         about = about or About()
         if not is_lazy(prepared.states):
@@ -95,10 +101,11 @@ class Snapshots:
             prepared.breaks,
             prepared.layout,
             prepared.dt,
-            time_unit or prepared.time_unit,
+            prepared.time_unit,
             prepared.times,
             prepared.weights,
             replace(about, notes=(*about.notes, *prepared.notes, *scale_notes)),
+            prepared.hindsight,
         )
 
     @property
@@ -113,7 +120,10 @@ class Snapshots:
 
     def load(self) -> "Snapshots":
         """The same snapshots in memory. It is a DataError if they do not fit."""
-        return replace(self, geometry=Geometry(np.asarray(self.states), self.geometry.scale)) if self.is_lazy else self
+        if not self.is_lazy:
+            return self
+        geometry = Geometry(np.asarray(self.states), self.geometry.scale)
+        return replace(self, geometry=geometry, hindsight=tuple(trace.loaded() for trace in self.hindsight))
 
     @property
     def x(self) -> np.ndarray:
@@ -171,6 +181,8 @@ class Snapshots:
 
     def head(self, pairs: int) -> "Snapshots":
         """The first `pairs` snapshot pairs."""
+        if not (isinstance(pairs, int | np.integer) and pairs > 0):
+            raise DataError(f"Choose a whole number of pairs, at least 1, not {pairs!r}.")
         if pairs >= len(self):
             return self
         whole = np.searchsorted(self.breaks - np.arange(len(self.breaks)), pairs)
@@ -178,14 +190,14 @@ class Snapshots:
 
     def since(self, row: int) -> "Snapshots":
         """The snapshots from this row on."""
-        if not 0 <= row < len(self.states) - 1:
+        if not (isinstance(row, int | np.integer) and 0 <= row < len(self.states) - 1):
             raise DataError(f"The row must be from 0 to {len(self.states) - 2:,}, not {row!r}.")
         return self._stretch(row, len(self.states))
 
     def variable(self, name: str) -> "Snapshots":
         """One variable of a table, alone."""
         names = [] if self.layout.is_gridded else self.layout.names
-        matches = [index for index, known in enumerate(names) if known.casefold() == name.casefold()]
+        matches = [index for index, known in enumerate(names) if known.casefold() == str(name).casefold()]
         if not matches:
             choice = f"Choose from: {', '.join(names)}." if names else "It is a single field, so leave it out."
             raise DataError(f"{self.about.title} has no variable {name!r}. {choice}")
@@ -195,6 +207,7 @@ class Snapshots:
             geometry=Geometry(self.states[:, [column]], np.ones(1)),
             layout=Layout.named([names[column]]),
             about=replace(self.about, angles=(0,) * (column in self.about.angles)),
+            hindsight=tuple(trace.only([column]) for trace in self.hindsight),
         )
 
     def halves(self) -> tuple["Snapshots", "Snapshots"]:
@@ -227,6 +240,7 @@ class Snapshots:
             breaks=np.unique(self.breaks.clip(start, stop)) - start,
             times=None if self.times is None else self.times[rows],
             weights=None if self.weights is None else self.weights[rows],
+            hindsight=tuple(part for trace in self.hindsight if len((part := trace.within(start, stop)).rows)),
         )
 
 

@@ -3,6 +3,6 @@
 from koopscope.forecasting.backtest import backtest
 from koopscope.forecasting.density import densities
 from koopscope.forecasting.methods import METHODS
-from koopscope.forecasting.outlook import Outlook, forecast
+from koopscope.forecasting.outlook import Outlook, forecast, predict
 
-__all__ = ["METHODS", "Outlook", "backtest", "densities", "forecast"]
+__all__ = ["METHODS", "Outlook", "backtest", "densities", "forecast", "predict"]

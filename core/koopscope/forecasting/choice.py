@@ -12,22 +12,27 @@ STANDARD_ERRORS = 3
 
 def overall(errors: xr.DataArray) -> xr.DataArray:
     """The mean over leads, in which each doubling of the lead counts about equally."""
-    leads = errors["lead"]
-    return errors.weighted(leads.copy(data=np.diff(leads, prepend=0) / leads.values)).mean("lead")
+    return errors.reduce(lambda values, axis: _over_leads(np.moveaxis(values, axis, -1), errors["lead"].values), "lead")
+
+
+def _over_leads(errors: np.ndarray, leads: np.ndarray) -> np.ndarray:
+    weights = np.diff(leads, prepend=0) / leads
+    return np.nansum(errors * weights, axis=-1) / (~np.isnan(errors) @ weights)
 
 
 def winner(skill: xr.Dataset) -> str:
     """The method of least error. Among so many, one always leads by luck, so a slight lead must be significant."""
-    scores = overall(skill["error"]).round(9)
-    best, squares = str(scores.idxmin().item()), skill["squared_error"]
-    gains = overall(squares.sel(forecaster="climatology", drop=True) - squares.sel(forecaster=best, drop=True)).values
+    keys, leads, squares = skill["forecaster"].values.tolist(), skill["lead"].values, skill["squared_error"].values
+    scores = _over_leads(skill["error"].values, leads).round(9)
+    best = int(np.nanargmin(scores))
+    gains = _over_leads(squares[keys.index("climatology")] - squares[best], leads)
     is_significant = gains.mean() > STANDARD_ERRORS * gains.std(ddof=1) / np.sqrt(len(gains))
-    return best if scores.min() < CLEAR_GAIN or is_significant else "climatology"
+    return keys[best] if scores[best] < CLEAR_GAIN or is_significant else "climatology"
 
 
 def best_baseline(scores: xr.DataArray, other_than: str) -> str:
-    rivals = [key for key in scores["forecaster"].values if METHODS[key].is_baseline and key != other_than]
-    return str(scores.sel(forecaster=rivals).idxmin().item())
+    by_key = dict(zip(scores["forecaster"].values.tolist(), scores.values, strict=True))
+    return min((key for key in by_key if METHODS[key].is_baseline and key != other_than), key=by_key.__getitem__)
 
 
 def name_of(key: str) -> str:

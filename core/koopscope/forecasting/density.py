@@ -11,7 +11,7 @@ from koopscope import memory
 from koopscope.data import Snapshots
 from koopscope.errors import DataError
 from koopscope.forecasting.embedding import Embedding, embedding_of
-from koopscope.forecasting.past import Past, checked_leads, checked_start
+from koopscope.forecasting.past import Past, checked_start
 from koopscope.forecasting.task import Prediction, Task
 from koopscope.forecasting.timing import Start, times_after
 from koopscope.progress import checkpoint
@@ -44,13 +44,12 @@ def densities(data: Snapshots, steps: int, *, start: Start = None) -> xr.Dataset
     past = Past(data, row := checked_start(data, start))
     if past.is_field:
         raise DataError("Densities are for series of a few variables. Choose some cells of the field.")
-    task = Task(past, np.array([len(past.values) - 1]), checked_leads(past, steps), every_cell=True)
-    embedding, leads = embedding_of(task), np.arange(steps + 1)
+    embedding, leads = embedding_of(Task.ahead_of(past, steps)), np.arange(steps + 1)
     basis, taper = embedding.basis, _taper(embedding)
     memory.require(lambda count: 24.0 * count * len(embedding.rows), steps, "steps")
     bump = basis.eigenvectors @ (basis(embedding.starts)[0] * taper) / len(embedding.rows)
-    shifted = np.zeros((embedding.rows[-1] - embedding.rows[0] + steps + 1, steps + 1))
-    shifted[embedding.rows[:, None] - embedding.rows[0] + leads, leads] = bump[:, None]
+    shifted = np.zeros((embedding.rows[-1] - embedding.rows[0] + past.wait + steps + 1, steps + 1))
+    shifted[embedding.rows[:, None] - embedding.rows[0] + past.wait + leads, leads] = bump[:, None]
     reached = basis.kernel(embedding.place(embedding.rows[0] + np.arange(len(shifted))))
     coefficients = taper[:, None] * (basis.coefficients.T @ (reached.T @ shifted))
     density = (basis.weights @ (basis.coefficients @ coefficients)).T.clip(min=0)

@@ -13,12 +13,14 @@ def probability_of_ice(mean: np.ndarray, std: np.ndarray) -> np.ndarray:
     return ndtr((mean - ICE_EDGE) / std.clip(min=1e-6))
 
 
-def extent_forecast(rehearsal: Rehearsal, tried: np.ndarray, maps: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def extent_forecast(
+    rehearsal: Rehearsal, tried: np.ndarray, maps: np.ndarray, leads: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """The extent and its standard deviation at each lead, from the extent's own errors on the sampled cells.
 
     Errors in neighbouring cells do not cancel, and a mean map blurs the edge outward, which biases its extent.
     """
-    data, task, leads = rehearsal.past.data, rehearsal.task, np.arange(len(maps)) + 1
+    data, task = rehearsal.past.data, rehearsal.task
     areas = data.layout.per_variable("cell_area") / 1e6
     sampled = areas[task.cells] * areas.sum() / areas[task.cells].sum()
     errors = (tried >= ICE_EDGE) @ sampled - (rehearsal.outcomes(task) >= ICE_EDGE) @ sampled

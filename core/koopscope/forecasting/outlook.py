@@ -1,19 +1,17 @@
 """A forecast, with the backtest that chose its method and sized its spread."""
 
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from koopscope import memory
 from koopscope.data import Snapshots
-from koopscope.errors import DataError
 from koopscope.forecasting import choice, ice
 from koopscope.forecasting.bounds import Bounds
 from koopscope.forecasting.coding import decode
+from koopscope.forecasting.known import refitted
 from koopscope.forecasting.methods import METHODS, checked_method
-from koopscope.forecasting.past import Past, checked_leads, checked_start
+from koopscope.forecasting.past import Past, checked_start
 from koopscope.forecasting.rehearsal import Rehearsal
 from koopscope.forecasting.spread import BAND, calibrated_std
 from koopscope.forecasting.task import Prediction, Task
@@ -36,6 +34,23 @@ def forecast(data: Snapshots, steps: int, **choices: Any) -> xr.Dataset:
     return Outlook(data, steps, **choices).dataset()
 
 
+def predict(
+    data: Snapshots,
+    steps: int,
+    method: str,
+    *,
+    start: Start = None,
+    bounds: Bounds = None,
+    tolerance: float | None = None,
+) -> xr.DataArray:
+    """One method's `mean`, as `forecast` gives it. There is no backtest, and so no spread and no word on its skill."""
+    row, entry = checked_start(data, start), METHODS[checked_method(method)]
+    mean = entry(Task.ahead_of(Past(data, row, bounds=bounds), steps, tolerance)).mean[0]
+    leads = np.arange(1, steps + 1)
+    values = data.layout.restore(decode(data, mean, np.zeros_like(mean))[0], "lead")
+    return values.assign_coords(lead=leads, time=("lead", times_after(data, row, leads)))
+
+
 class Outlook:
     """`forecast`, kept compactly, with the backtest's scores in `skill`. A forced method meets only the baselines."""
 
@@ -51,11 +66,9 @@ class Outlook:
     ) -> None:
         self.data, self.row = data, checked_start(data, start)
         forced = None if method is None else checked_method(method)
-        if tolerance is not None and not (isinstance(tolerance, Real) and tolerance > 0):
-            raise DataError(f"The tolerance must be a positive number, not {tolerance!r}.")
         past = Past(data, self.row, bounds=bounds)
-        self.leads = checked_leads(past, steps)
-        memory.require(lambda count: 96.0 * count * data.layout.grid.size, steps, "steps")
+        task, self._known = Task.ahead_of(past, steps, tolerance), self.row - past.wait
+        self.leads = task.leads - past.wait
         sizes = (FIELD_STARTS, FIELD_REFITS) if past.is_field else (SERIES_STARTS, SERIES_REFITS)
         rehearsal = Rehearsal(past, _tested_leads(min(steps, past.opening // 2)), *sizes, tolerance=tolerance)
         keys = [key for key, entry in METHODS.items() if forced in (None, key) or entry.is_baseline]
@@ -69,12 +82,11 @@ class Outlook:
         report("Forecasting", 0, 0)
         means, spreads = zip(*(prediction for _, prediction in results[self.method]), strict=True)
         tried = Prediction(np.concatenate(means), None if spreads[0] is None else np.concatenate(spreads))
-        task = Task(past, np.array([len(past.values) - 1]), self.leads, every_cell=True, tolerance=tolerance)
         prediction = METHODS[self.method](task)
         self.mean, self.std = decode(data, prediction.mean[0], calibrated_std(rehearsal, tried, task, prediction))
         is_plain = past.values.shape[1] == data.variables
         self._bounds = (past.low, past.high) if is_plain else (-np.inf, np.inf)
-        self._extent = ice.extent_forecast(rehearsal, tried.mean, self.mean) if past.is_ice else None
+        self._extent = ice.extent_forecast(rehearsal, tried.mean, self.mean, task.leads) if past.is_ice else None
 
     def dataset(self, leads: Any = None) -> xr.Dataset:
         """On the data's own grid, at some `leads` or all. Sea ice adds `probability`, `extent` and `extent_std`."""
@@ -94,7 +106,7 @@ class Outlook:
         )
 
     def observed(self, leads: Any = None) -> xr.DataArray:
-        """What the record holds at those leads, and NaN where it has ended."""
+        """What the record holds at those leads, and NaN where it has ended. `remove` is as fitted at the start."""
         leads = self.leads if leads is None else np.atleast_1d(leads)
         return self.data.layout.restore(self._observed(leads, slice(None)), "lead").assign_coords(lead=leads)
 
@@ -122,7 +134,8 @@ class Outlook:
 
     def _observed(self, leads: np.ndarray, cells: slice) -> np.ndarray:
         end = self.data.breaks[np.searchsorted(self.data.breaks, self.row, "right")]
-        values = self.data.states[:, cells][(self.row + leads).clip(max=end - 1)]
+        rows = (self.row + leads).clip(max=end - 1)
+        values = refitted(self.data, slice(rows.min(), rows.max() + 1), self._known, cells)[rows - rows.min()]
         return np.where((self.row + leads < end)[:, None], values, np.nan)
 
 

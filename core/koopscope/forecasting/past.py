@@ -11,7 +11,7 @@ from koopscope.errors import DataError
 from koopscope.fields.sea_ice import is_sea_ice
 from koopscope.forecasting.bounds import Bounds, bounds_of
 from koopscope.forecasting.coding import encode
-from koopscope.forecasting.filled import as_known_at
+from koopscope.forecasting.known import as_known, last_known
 from koopscope.forecasting.season import season_of
 from koopscope.forecasting.timing import row_of, ticks_of
 from koopscope.lazy import lazy
@@ -25,17 +25,23 @@ LONGEST_WINDOW = 400
 
 
 class Past:
-    """The rows up to `last`, as real columns. Row numbers here count from `offset` in the data.
+    """The rows that were known at the row `start`, as real columns. Row numbers here count from `offset` in the data.
 
     A backtest begins at `first`. Where that is given, the scales, bounds and season come from the rows up to it;
     otherwise it lies half-way through a series, and two thirds through a field.
     """
 
-    def __init__(self, data: Snapshots, last: int, first: int | None = None, bounds: Bounds = None) -> None:
-        rows = _kept_rows(data, last)
-        self.data, self.is_field, self.offset = data, _is_field(data), rows.start
-        self.values = encode(data, as_known_at(data, rows))
-        count, width = self.values.shape
+    def __init__(self, data: Snapshots, start: int, first: int | None = None, bounds: Bounds = None) -> None:
+        rows = _kept_rows(data, last_known(data, start))
+        self.data, self.start, self.is_field, self.offset, self._bounds = (
+            data,
+            start,
+            _is_field(data),
+            rows.start,
+            bounds,
+        )
+        self.wait = start + 1 - rows.stop  # the steps from the last row known to the start
+        count = rows.stop - rows.start
         edges = np.unique(data.breaks.clip(rows.start, rows.stop)) - self.offset
         self.ages = np.arange(count) - np.repeat(edges[:-1], np.diff(edges))  # steps since the trajectory began
         self.rooms = np.repeat(edges[1:], np.diff(edges)) - 1 - np.arange(count)  # and until it ends
@@ -50,9 +56,12 @@ class Past:
             )
         self.window = min(self.opening // 3, int(self.ages[-1]) + 1, LONGEST_WINDOW)  # the most delays to use
 
+        settled = count if first is None else min(self.first + 1, count)
+        states, self.is_real = as_known(data, rows, self.offset + settled - 1, self.first)
+        self.values = encode(data, states)
+        width = self.values.shape[1]
         self.sample = np.sort(np.random.default_rng(0).permutation(width)[:SAMPLED_CELLS])
         self.sample_values = self.values.take(self.sample, axis=1)
-        settled = count if first is None else self.first + 1
         self.settled = self.sample_values[:settled]
         self.is_table = not self.is_field or "variable" in data.layout.grid.coords
         self.units = spreads(self.values[:settled]) if self.is_table else np.ones(width)
@@ -67,6 +76,12 @@ class Past:
         self.phases = self.ticks % self.period
         self.is_ice = is_sea_ice(data)
         self.memo: dict[Any, Any] = {}  # what a method works out once for every start
+
+    def settled_at(self, row: int) -> "Past":
+        """The same rows, prepared from those up to `row` alone."""
+        past = Past(self.data, self.start, self.offset + row, self._bounds)
+        past.window = self.window
+        return past
 
     def _area_weights(self) -> np.ndarray:
         areas = self.data.layout.areas()
@@ -108,7 +123,7 @@ def most_steps(data: Snapshots, last: int) -> int:
 
 
 def _is_field(data: Snapshots) -> bool:
-    return encode(data, data.states[:1]).shape[1] > FEW_COLUMNS
+    return encode(data, np.zeros((1, data.variables), data.states.dtype)).shape[1] > FEW_COLUMNS
 
 
 def _kept_rows(data: Snapshots, last: int) -> slice:
@@ -116,7 +131,7 @@ def _kept_rows(data: Snapshots, last: int) -> slice:
 
 
 def checked_leads(past: Past, steps: int) -> np.ndarray:
-    most = most_steps(past.data, past.offset + len(past.values) - 1)
+    most = most_steps(past.data, past.start)
     if not isinstance(steps, int | np.integer) or not 1 <= steps <= most:
         raise DataError(
             f"Choose a whole number of steps from 1 to {most:,}, not {steps!r}. A forecast reaches half as far as "

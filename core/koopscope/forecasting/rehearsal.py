@@ -1,8 +1,9 @@
 """The one engine that scores every method: forecasts from many starts, each from the rows before it."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from itertools import count
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import xarray as xr
@@ -10,7 +11,7 @@ import xarray as xr
 from koopscope.errors import DataError
 from koopscope.estimation.pairs import stratified
 from koopscope.fields.sea_ice import ICE_EDGE
-from koopscope.forecasting.filled import interpolated
+from koopscope.forecasting.known import can_refit, removals, waits
 from koopscope.forecasting.methods import METHODS
 from koopscope.forecasting.past import Past
 from koopscope.forecasting.task import Prediction, Task
@@ -20,12 +21,22 @@ from koopscope.progress import report
 
 Kept = TypeVar("Kept")
 
-MOST_FILLED = 0.05  # a snapshot with more of its values interpolated is no start
+PROMPT_SHARE = 0.1  # of the rows, which have to be known within the lag
 VALUES_AT_ONCE = 2**25
 
 
+class Job(NamedTuple):
+    """Methods that are fitted once for these starts."""
+
+    keys: Sequence[str]
+    starts: np.ndarray
+
+
 class Rehearsal:
-    """Starts run from the past's `first` row. Methods that do not keep up are fitted `refits` times along them."""
+    """Starts run from the past's `first` row. Methods that do not keep up are fitted `refits` times along them.
+
+    A resampled row is known only `lag` steps after its time, so a forecast from it is scored as if issued then.
+    """
 
     def __init__(
         self,
@@ -36,17 +47,15 @@ class Rehearsal:
         every_cell: bool = False,
         tolerance: float | None = None,
     ) -> None:
-        rows = np.arange(past.first, len(past.values))
-        rows = rows[(past.rooms[rows] > 0) & (past.ages[rows] >= past.window - 1)]
-        if most_starts:
-            rows = rows[stratified(most_starts, len(rows))]
-        if len(rows):
-            rows = rows[
-                interpolated(past.data, rows + past.offset, past.sample % past.data.variables).mean(axis=1)
-                <= MOST_FILLED
-            ]
+        wait = waits(past.data, slice(past.offset, past.offset + len(past.values)))
+        self.lag = int(np.quantile(wait[: past.first + 1], PROMPT_SHARE, method="higher"))
+        usable = past.is_real & (wait <= self.lag) & (past.rooms > self.lag) & (past.ages >= past.window - 1)
+        rows = past.first + np.flatnonzero(usable[past.first :])
+        rows = rows[can_refit(past.data, past.offset + rows)] if len(rows) else rows
         if len(rows) < 2:
             raise DataError("Too few unbroken snapshots are left to test a forecast on. Give a longer series.")
+        rows = rows[stratified(most_starts, len(rows))] if most_starts else rows
+        leads = np.r_[1 : self.lag + 1, self.lag + leads]
         self.past, self.refits = past, min(refits or len(rows), len(rows))
         self.task = Task(past, rows, leads[leads <= past.rooms[rows[1:]].max()], every_cell, tolerance)
         self.reached = self.task.leads <= past.rooms[rows, None]  # (start, lead)
@@ -54,26 +63,39 @@ class Rehearsal:
 
     def run(self, keys: Sequence[str], keep: Callable[[Task, Prediction], Kept]) -> dict[str, list[Kept]]:
         """What `keep` makes of each method's forecasts, for consecutive groups of starts."""
-        task = self.task
-        width = max(len(task.leads), self.past.period) * task.values.shape[1]
-        pieces = min(len(task.starts) * width // VALUES_AT_ONCE + 1, len(task.starts))
-        groups = [([key], pieces) for key in reversed(keys) if METHODS[key].keeps_up]
-        groups.append(([key for key in keys if not METHODS[key].keeps_up], max(self.refits, pieces)))
-        jobs = [(some, starts) for some, parts in groups if some for starts in np.array_split(task.starts, parts)]
-        done = count(1)
+        jobs, done = self._jobs(keys), count(1)
 
-        def work(job: tuple[list[str], np.ndarray]) -> dict[str, Kept]:
-            part, kept = Task(self.past, job[1], task.leads, task.every_cell, task.tolerance), {}
-            for key in job[0]:
+        def work(job: Job) -> dict[str, Kept]:
+            part, kept = replace(self.task, starts=job.starts), {}
+            own, shift = part, 0
+            if removals(self.past.data):  # fitted again, which moves the forecasts and their outcomes alike
+                own = replace(part, past=self.past.settled_at(job.starts[0]))
+                shift = self.outcomes(part) - self.outcomes(own)
+            for key in job.keys:
                 try:
-                    kept[key] = keep(part, METHODS[key](part))
+                    mean, spread = METHODS[key](own)
+                    kept[key] = keep(part, Prediction(mean if own is part else mean + shift, spread))
                 except DataError as error:
                     self.refusals[key] = error
-                report("Testing forecasts on the past", next(done), sum(len(some) for some, _ in jobs))
+                report("Testing forecasts on the past", next(done), sum(len(each.keys) for each in jobs))
             return kept
 
         results = parallel_map(work, jobs)
         return {key: [kept[key] for kept in results if key in kept] for key in keys if key not in self.refusals}
+
+    def _jobs(self, keys: Sequence[str]) -> list[Job]:
+        starts, width = self.task.starts, max(len(self.task.leads), self.past.period) * self.task.values.shape[1]
+        pieces = min(len(starts) * width // VALUES_AT_ONCE + 1, len(starts))
+        refitted = np.array_split(starts, max(self.refits, pieces))
+        if trials := [trace.rows[0] - self.past.offset for trace in removals(self.past.data)]:
+            parts = (part for group in refitted for part in np.split(group, np.searchsorted(group, trials)))
+            return [Job(keys, part) for part in parts if len(part)]
+        quick, costly = (
+            [key for key in keys if METHODS[key].keeps_up],
+            [key for key in keys if not METHODS[key].keeps_up],
+        )
+        jobs = [Job([key], part) for key in reversed(quick) for part in np.array_split(starts, pieces)]
+        return jobs + [Job(costly, part) for part in refitted if costly]
 
     def outcomes(self, task: Task) -> np.ndarray:
         """What happened, over (start, lead, cell). Where the record ends first, see `reached`."""
@@ -103,21 +125,22 @@ class Rehearsal:
         """Labelled `score`s, which must include climatology's."""
         past, task = self.past, self.task
         values = np.where(self.reached, np.array([np.concatenate(parts, axis=1) for parts in scores.values()]), np.nan)
-        starts = past.offset + task.starts
-        targets = (starts[:, None] + task.leads).clip(max=len(past.data.states) - 1)
+        values, leads = values[..., self.lag :], task.leads[self.lag :] - self.lag
+        starts = past.offset + task.starts + self.lag
+        targets = (starts[:, None] + leads).clip(max=len(past.data.states) - 1)
         labels = {
             "forecaster": list(scores),
             "baseline": ("forecaster", [METHODS[key].is_baseline for key in scores]),
             "start": past.data.times_at(starts),
-            "lead": task.leads,
+            "lead": leads,
             "time": (("start", "lead"), past.data.times_at(targets)),
         }
         dimensions = ("forecaster", "start", "lead")
-        table = xr.Dataset({"squared_error": (dimensions, values[:, 0])}, labels)
+        parts: dict[str, tuple] = {"squared_error": (dimensions, values[:, 0])}
         if past.is_ice:
-            table["accuracy"] = (dimensions, 100 * values[:, 1], {"units": "%"})
+            parts["accuracy"] = (dimensions, 100 * values[:, 1], {"units": "%"})
         # Errors below rounding count as equal, so that an exactly periodic record divides no zero by zero.
         rounding = 1e-12 * float((past.settled.var(axis=0) * past.scale[past.sample] ** 2).mean()) + 1e-300
-        means = table["squared_error"].mean("start") + rounding
-        table["error"] = means / means.sel(forecaster="climatology", drop=True)
-        return table.assign_attrs(refits=self.refits, time_unit=past.data.time_unit, dt=past.data.dt)
+        means = np.nanmean(values[:, 0], axis=1) + rounding
+        parts["error"] = (("forecaster", "lead"), means / means[list(scores).index("climatology")])
+        return xr.Dataset(parts, labels, {"refits": self.refits, "time_unit": past.data.time_unit, "dt": past.data.dt})

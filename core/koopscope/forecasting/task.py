@@ -1,13 +1,15 @@
 """What a method is asked for, and the pieces that methods share."""
 
 from dataclasses import dataclass
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
+from koopscope import memory
 from koopscope.errors import DataError
 from koopscope.forecasting.lines import Lines, fit_lines
-from koopscope.forecasting.past import Past
+from koopscope.forecasting.past import Past, checked_leads
 from koopscope.lazy import lazy
 
 
@@ -27,6 +29,15 @@ class Task:
     leads: np.ndarray
     every_cell: bool  # otherwise only the past's sample of them
     tolerance: float | None = None  # for Koopman modes; by default, the elbow
+
+    @classmethod
+    def ahead_of(cls, past: Past, steps: int, tolerance: float | None = None) -> "Task":
+        """Every cell at the `steps` after the past's start, from the last row that was known there."""
+        if tolerance is not None and not (isinstance(tolerance, Real) and tolerance > 0):
+            raise DataError(f"The tolerance must be a positive number, not {tolerance!r}.")
+        leads = checked_leads(past, steps)
+        memory.require(lambda count: 96.0 * count * past.data.layout.grid.size, steps, "steps")
+        return cls(past, np.array([len(past.values) - 1]), past.wait + leads, True, tolerance)
 
     @property
     def known(self) -> int:

@@ -12,6 +12,8 @@ from koopscope.errors import DataError
 Start = int | str | np.datetime64 | None
 
 MONTHS = {"month": 1, "year": 12}
+# Of a date, by the longest unit of which the step is a whole number.
+SPELLINGS = {"year": "%Y", "month": "%B %Y", "day": "%Y-%m-%d", "minute": "%Y-%m-%d %H:%M", "s": "%Y-%m-%d %H:%M:%S"}
 
 
 def row_of(data: Snapshots, start: Start) -> int:
@@ -54,13 +56,16 @@ def label(data: Snapshots, row: int, lead: int = 0) -> str:
     time = times_after(data, row, np.array([lead]))[0]
     if time.dtype.kind != "M":
         return str(pd.Timedelta(time)) if time.dtype.kind == "m" else f"t = {time:.8g}"
-    formats = {"year": "%Y", "month": "%B %Y", "day": "%Y-%m-%d", "s": "%Y-%m-%d %H:%M:%S"}
-    return pd.Timestamp(time).strftime(formats.get(data.time_unit, "%Y-%m-%d %H:%M"))
+    seconds = data.dt * SECONDS.get(plain_unit(data.time_unit), 1)
+    counts = {unit: seconds / SECONDS[unit] for unit in SPELLINGS}
+    whole = (unit for unit, count in counts.items() if count > 0.5 and abs(count - round(count)) < 1e-4)
+    spelling = SPELLINGS.get(next(whole, ""), "%Y-%m-%d %H:%M:%S.%f")
+    return pd.Timestamp(time).strftime(spelling)
 
 
 def ticks_of(data: Snapshots, rows: slice, ages: np.ndarray) -> np.ndarray:
     """Each row's time in steps. Stretches between gaps share one clock; separate trials each start again."""
     if data.trajectories == 1 or data.times is None or not np.all(data.times[rows][1:] > data.times[rows][:-1]):
         return ages
-    clock = read_clock(xr.DataArray(ages, {"time": data.times[rows]}))
+    clock = read_clock(xr.Variable("time", data.times[rows]))
     return clock.ticks if clock else ages

@@ -6,9 +6,11 @@ import numpy as np
 import xarray as xr
 
 from koopscope.data import About, Snapshots
+from koopscope.data.clock import times_of
 from koopscope.data.gaps import LONGEST_FILLED
+from koopscope.data.hindsight import Trace
 from koopscope.data.labelled import in_memory
-from koopscope.data.units import SECONDS, plain_unit
+from koopscope.data.units import converted, plain_unit
 from koopscope.errors import DataError
 from koopscope.reading import sea_ice
 from koopscope.reading.account import NOTED_TOPICS, Account
@@ -27,27 +29,26 @@ def snapshots_of(trials: list[xr.DataArray], name: str, account: Account) -> Sna
     if is_ice:
         trials = [sea_ice.laid_out(in_memory(trial, "Laying out sea ice"), account) for trial in trials]
     longest_gap = account.decide("longest_gap", sea_ice.LONGEST_OUTAGE if is_ice else LONGEST_FILLED)
-    step, unit, is_clocked = 1.0, "", "time" in trials[0].coords and trials[0]["time"].dtype.kind in "MOm"
-    if "time" in trials[0].coords:
-        trials, step, unit = regular(trials, longest_gap, account)
-        trials = [trial for trial in trials if len(trial) > 1]
+    times, step, unit = times_of(trials[0]), 1.0, ""
+    hindsight: list[Trace] = []
+    if times is not None:
+        trials, step, unit, hindsight = regular(trials, longest_gap, account)
         _require_enough(sum(map(len, trials)), f"At a step of {step:g}, {name} has")
-    if (wanted := plain_unit(account.ask("time_unit") or unit)) != unit and is_clocked and account.choices.dt is None:
-        if wanted not in SECONDS:
-            raise DataError(f"{wanted!r} is not a unit of time. Choose from: {', '.join(SECONDS)}.")
-        step *= SECONDS[unit] / SECONDS[wanted]
-    dt = account.decide("dt", float(f"{step:.12g}"))
+    keeps_stamps = times is not None and times.dtype.kind in "MOm" and account.choices.dt is None
+    wanted = plain_unit(account.ask("time_unit") or unit)
+    dt = account.decide("dt", float(f"{converted(step, unit, wanted) if keeps_stamps else step:.12g}"))
     if account.decide("remove", "nothing") != "nothing":
-        trials = [
-            removed(in_memory(trial, "Removing a mean, trend or season"), dt, wanted, account) for trial in trials
-        ]
+        first = 0
+        for index, trial in enumerate(trials):
+            trials[index], trace = removed(in_memory(trial, "Removing a mean, trend or season"), dt, wanted, account)
+            hindsight.append(trace.within(0, len(trial), to=first))
+            first += len(trial)
 
     about = About(name, credit=trials[0].attrs.get("credit", ""))
-    if is_clocked and account.choices.dt is None:  # the stamps stay, whatever unit the step is given in
-        data = Snapshots.from_series(trials, about=about, longest_gap=longest_gap, copy=False)
-        data = replace(data, dt=dt, time_unit=wanted)
-    else:
-        data = Snapshots.from_series(trials, dt, time_unit=wanted, about=about, longest_gap=longest_gap, copy=False)
+    data = Snapshots.from_series(
+        trials, None if keeps_stamps else dt, about=about, longest_gap=longest_gap, copy=False, hindsight=hindsight
+    )
+    data = replace(data, dt=dt, time_unit=wanted or data.time_unit)
     account.used["time_unit"] = data.time_unit
     _describe(data, account)
     _require_enough(len(data.states), f"Without its gaps, {name} has")

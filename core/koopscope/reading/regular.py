@@ -1,17 +1,29 @@
 """One row for each step: sorting, repeated times, absent rows, changes of rate and jitter."""
 
+from typing import NamedTuple
+
 import numpy as np
 import xarray as xr
 
-from koopscope.data.clock import CALENDAR_UNITS, JITTER, STEADY, elapsed_time, month_starts, steady_step, usual_gap
+from koopscope.data.clock import (
+    CALENDAR_UNITS,
+    JITTER,
+    STEADY,
+    elapsed_time,
+    month_starts,
+    steady_step,
+    times_of,
+    usual_gap,
+)
 from koopscope.data.geometry import is_lazy
+from koopscope.data.hindsight import Resampled, Trace
 from koopscope.data.labelled import in_memory
 from koopscope.data.units import SECONDS
 from koopscope.errors import DataError
 from koopscope.reading.account import Account
 from koopscope.reading.joining import on_times
 from koopscope.reading.limits import require_room
-from koopscope.reading.stamps import shown
+from koopscope.reading.stamps import is_dated, shown
 
 MOST_INSERTED = 2_000  # rows of a lazy series; each splits one of its chunks
 OTHER_RATE = 8  # long steps in a row that mark another rate of sampling, rather than lost rows
@@ -19,7 +31,7 @@ OTHER_RATE = 8  # long steps in a row that mark another rate of sampling, rather
 
 def ordered(series: xr.DataArray, account: Account) -> xr.DataArray:
     """Sorted by time, with each time once."""
-    if "time" not in series.coords or np.all(series["time"].values[1:] > series["time"].values[:-1]):
+    if (times := times_of(series)) is None or np.all(times.values[1:] > times.values[:-1]):
         return series
     if (undated := series["time"].isnull().values).any():
         account.tally("Left out", "Rows with no time", undated.sum())
@@ -40,19 +52,26 @@ def ordered(series: xr.DataArray, account: Account) -> xr.DataArray:
     return series[np.delete(np.arange(len(series)), repeats)] if len(repeats) else series
 
 
-def regular(trials: list[xr.DataArray], longest_gap: int, account: Account) -> tuple[list[xr.DataArray], float, str]:
-    """The trials on one regular step, with that step and its unit. Long gaps stay, and split the record later."""
-    clocks = [elapsed_time(trial["time"]) for trial in trials]
+class Regular(NamedTuple):
+    trials: list[xr.DataArray]
+    step: float
+    unit: str
+    hindsight: list[Trace]
+
+
+def regular(trials: list[xr.DataArray], longest_gap: int, account: Account) -> Regular:
+    """The trials on one regular step. Long gaps stay, and split the record later."""
+    clocks = [elapsed_time(trial.coords.variables["time"]) for trial in trials]
     if len(units := {unit for _, unit in clocks}) > 1:
         raise DataError(
             f"The trials have steps of different kinds: {', '.join(sorted(units))}. Open like ones together."
         )
     unit, wanted = units.pop(), account.ask("resample")
-    is_calendar = unit in CALENDAR_UNITS and trials[0]["time"].dtype.kind in "MO"
+    is_calendar = unit in CALENDAR_UNITS and is_dated(trials[0])
     if is_calendar and unit == "month":
         trials = [trial.assign_coords(time=month_starts(trial["time"])) for trial in trials]
     if len(trials) == 1 and not wanted and (step := steady_step(clocks[0][0])):
-        return trials, step, unit
+        return Regular(trials, step, unit, [])
     gaps = np.concatenate([np.diff(elapsed) for elapsed, _ in clocks])
     if not np.isfinite(gaps).all():
         raise DataError("Some times are infinite. Correct them, or set time_column to 'none'.")
@@ -60,7 +79,8 @@ def regular(trials: list[xr.DataArray], longest_gap: int, account: Account) -> t
     step = float(gaps[np.abs(gaps - usual) < 0.5 * usual].mean())
     if wanted and is_calendar and wanted % 1:
         raise DataError(f"The data is dated by the {unit}, so it can be resampled only to whole {unit}s.")
-    done = []
+    done: list[xr.DataArray] = []
+    traces: list[Trace] = []
     for trial, (elapsed, _) in zip(trials, clocks, strict=True):
         is_steady = not wanted and _is_steady(elapsed, step, trial["time"].dtype)
         if is_steady and (elapsed[-1] - elapsed[0]) / step < len(elapsed) - 0.5:
@@ -73,14 +93,18 @@ def regular(trials: list[xr.DataArray], longest_gap: int, account: Account) -> t
         if is_steady:
             values, moments = _with_absent_rows(trial, elapsed, step, bridged)
         else:
-            values, moments = _interpolated(in_memory(trial, "Resampling").values, elapsed, wanted or step, bridged)
+            values, moments, trace = _interpolated(
+                in_memory(trial, "Resampling").values, elapsed, wanted or step, bridged
+            )
             cause = "" if wanted else f"The steps vary from {gaps.min():.3g} to {gaps.max():.3g} {unit}".rstrip() + ". "
             account.say(
                 "Changes",
                 f"{cause}The data was resampled linearly to a step of {wanted or step:.6g} {unit}".rstrip() + ".",
             )
-        done.append(on_times(trial, values, _stamps(trial["time"], moments - elapsed[0], unit)))
-    return done, wanted or step, unit
+            traces.append(trace.within(0, len(values), to=sum(map(len, done))))
+        if len(values) > 1:
+            done.append(on_times(trial, values, _stamps(trial["time"], moments - elapsed[0], unit)))
+    return Regular(done, wanted or step, unit, traces)
 
 
 def _is_steady(elapsed: np.ndarray, step: float, dtype: np.dtype) -> bool:
@@ -130,7 +154,7 @@ def _with_absent_rows(
 
 def _interpolated(
     values: np.ndarray, elapsed: np.ndarray, step: float, bridged: np.ndarray
-) -> tuple[np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, np.ndarray, Resampled]:
     position = (elapsed - elapsed[0]) / step
     firsts = np.ceil(position - 1e-6)
     counts = np.r_[np.diff(firsts) * bridged, 0]
@@ -143,7 +167,12 @@ def _interpolated(
     between = values[before] + share.astype(values.real.dtype) * (
         values.take(before + 1, 0, mode="clip") - values[before]
     )
-    return np.where(np.abs(share) < 1e-6, values[before], between), elapsed[0] + step * ticks
+    is_exact = np.abs(share) < 1e-6
+    # At the last row, every sample has been taken.
+    waits = np.minimum(firsts.take(before + 1, mode="clip"), ticks[-1]) - ticks
+    rows = np.flatnonzero(waits * ~is_exact.ravel())
+    trace = Resampled(rows, waits[rows].astype(np.int32))
+    return np.where(is_exact, values[before], between), elapsed[0] + step * ticks, trace
 
 
 def _stamps(original: xr.DataArray, since_first: np.ndarray, unit: str) -> np.ndarray:

@@ -3,12 +3,12 @@
 import numpy as np
 import xarray as xr
 
-from koopscope.data.clock import elapsed_time, usual_gap
+from koopscope.data.clock import elapsed_time, times_of, usual_gap
+from koopscope.data.hindsight import Removed
 from koopscope.data.units import SECONDS
 from koopscope.errors import DataError
 from koopscope.reading.account import Account
 
-HARMONICS = 6  # of the seasonal cycle; for monthly data they span the twelve monthly means exactly
 DAYS_IN_YEAR = {"360_day": 360, "noleap": 365, "all_leap": 366}
 WORDS = {
     "mean": "mean was",
@@ -18,29 +18,22 @@ WORDS = {
 }
 
 
-def removed(series: xr.DataArray, dt: float, unit: str, account: Account) -> xr.DataArray:
-    what = account.choices.remove
-    steps = np.arange(len(series), dtype=float)
-    if "time" in series.coords:
-        elapsed = elapsed_time(series["time"])[0]
-        steps = np.r_[0, np.cumsum(np.rint(np.diff(elapsed) / usual_gap(np.diff(elapsed))))]
-    terms = [np.ones(len(series))]
-    if "season" in what:
-        period = _season(series, unit, account) / dt
-        if not 2 <= period <= (steps[-1] + 1) / 2:
-            raise DataError(
-                f"A seasonal cycle of {period * dt:g} {unit} needs at least two steps in each cycle and two whole "
-                f"cycles, and the data has a step of {dt:g} over {(steps[-1] + 1) * dt:g}. Set season to its length."
-            )
-        phases = 2 * np.pi * np.outer(np.arange(1, min(HARMONICS, int(period / 2)) + 1), steps / period)
-        terms += [*np.cos(phases), *np.sin(phases)]
-    # The trend is fitted even where it stays, since it would otherwise leak into the cycle as a sawtooth.
-    terms += [steps / steps[-1] - 0.5] * (what != "mean")
-    basis, kept = np.transpose(terms), len(terms) - (what == "season")
+def removed(series: xr.DataArray, dt: float, unit: str, account: Account) -> tuple[xr.DataArray, Removed]:
+    what, rows = account.choices.remove, np.arange(len(series))
+    steps, period = rows, 0.0
+    if (times := times_of(series)) is not None:
+        gaps = np.diff(elapsed_time(times)[0])
+        steps = np.r_[0, np.cumsum(np.rint(gaps / usual_gap(gaps)))]
+    if "season" in what and not 2 <= (period := _season(series, unit, account) / dt) <= (steps[-1] + 1) / 2:
+        raise DataError(
+            f"A seasonal cycle of {period * dt:g} {unit} needs at least two steps in each cycle and two whole "
+            f"cycles, and the data has a step of {dt:g} over {(steps[-1] + 1) * dt:g}. Set season to its length."
+        )
+    trace = Removed(rows, steps, what, period, steps[-1])
     values = series.values.reshape(len(series), -1).astype(np.result_type(series.values, np.float32))
-    values -= basis[:, :kept].astype(values.real.dtype) @ _coefficients(basis, values)[:kept].astype(values.dtype)
+    values -= trace.fitted(values, steps)
     account.say("Changes", f"Each variable's {WORDS[what]} removed.")
-    return series.copy(deep=False, data=values.reshape(series.shape))
+    return series.copy(deep=False, data=values.reshape(series.shape)), trace
 
 
 def _season(series: xr.DataArray, unit: str, account: Account) -> float:
@@ -50,14 +43,3 @@ def _season(series: xr.DataArray, unit: str, account: Account) -> float:
     if (season := account.decide("season", year / SECONDS[unit] if unit in SECONDS else None)) is None:
         raise DataError("The data has no dates, so the length of its seasonal cycle is unknown. Set season to it.")
     return season
-
-
-def _coefficients(basis: np.ndarray, values: np.ndarray) -> np.ndarray:
-    present = np.isfinite(values)
-    rows = present.any(axis=1)
-    whole = present[rows].all(axis=0)
-    found = np.zeros((basis.shape[1], values.shape[1]), np.result_type(values, float))
-    found[:, whole] = np.linalg.pinv(basis[rows], 1e-8) @ values[np.ix_(rows, whole)]
-    for column in np.flatnonzero(~whole & present.any(axis=0)):
-        found[:, column] = np.linalg.lstsq(basis[present[:, column]], values[present[:, column], column], 1e-8)[0]
-    return found

@@ -19,7 +19,7 @@ TIME_NAME = re.compile(
 
 
 def is_dated(series: xr.DataArray) -> bool:
-    return "time" in series.coords and series["time"].dtype.kind in "MO"
+    return "time" in series.coords and series.coords.variables["time"].dtype.kind in "MO"
 
 
 def shown(stamp: object) -> str:
