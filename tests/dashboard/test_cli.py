@@ -49,6 +49,13 @@ def test_a_terminal_gets_a_progress_bar_beside_clean_json(capsys, monkeypatch):
     assert json.loads(printed)["variables"] == 3 and "Measuring the noise floor" in errors
 
 
+def test_files_are_written_though_nobody_reads_the_table(tmp_path):
+    words = ["analyse", "rotation", "--count=500", "--out", tmp_path / "table.csv"]
+    with subprocess.Popen([sys.executable, "-m", "koopscope_dashboard", *words], stdout=subprocess.PIPE) as command:
+        command.stdout.close()
+    assert "verified" in (tmp_path / "table.csv").read_text()
+
+
 def test_list_names_sources_and_their_options(run):
     assert {"duffing", "--damping", "cavity-13000", "kernel"} <= set(run("list").split())
 

@@ -57,16 +57,15 @@ def analyse(
         arguments.finish()
         model = ks.fit(data, functions, measure_preserving=measure_preserving)
         model.eigenpairs(tolerance)  # measures the noise floor
+        recipe = Recipe(chosen, kind_of(functions), values_of(functions), measure_preserving=measure_preserving)
+        for path in common.out:  # before printing, which a closed pipe would end
+            _write(model, recipe, tolerance, path, common.overwrite)
 
     if common.json:
         print(json.dumps(printing.as_json(model, tolerance), allow_nan=False))
     else:
         printing.print_trials(trials)
         printing.print_model(model, tolerance)
-    recipe = Recipe(chosen, kind_of(functions), values_of(functions), measure_preserving=measure_preserving)
-    for path in common.out:
-        with progress_bar():
-            _write(model, recipe, tolerance, path, common.overwrite)
 
 
 def _write(model: ks.Model, recipe: Recipe, tolerance: float, path: Path, overwrite: bool) -> None:

@@ -51,6 +51,13 @@ def forecast(
         keywords: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
         result = ks.forecast(data, steps, **keywords)
 
+    call = f"result = ks.forecast(data, {steps}{''.join(f', {name}={value!r}' for name, value in keywords.items())})"
+    view = {"view.start": after or "end", "view.horizon": steps, "view.method": method}
+    link = urlencode({"page": "forecast"} | chosen.entries() | {name: value for name, value in view.items() if value})
+    described = data.about.title, result.attrs["summary"], f"From {result.attrs['start']}.", data.about
+    for path in common.out:  # before printing, which a closed pipe would end
+        Takeaway(result, chosen, 0.1, call, link, *described).write(path, common.overwrite)
+
     columns = _columns(result, data)
     if common.json:
         about = {"source": data.about.title, "dt": data.dt, "time_unit": data.time_unit} | result.attrs
@@ -59,12 +66,6 @@ def forecast(
         print(json.dumps(about | {"lead": result["lead"].values.tolist(), "time": times, "series": series}))
     else:
         _print(data, result, dict(list(columns.items())[:MOST_PRINTED]))
-    call = f"result = ks.forecast(data, {steps}{''.join(f', {name}={value!r}' for name, value in keywords.items())})"
-    view = {"view.start": after or "end", "view.horizon": steps, "view.method": method}
-    link = urlencode({"page": "forecast"} | chosen.entries() | {name: value for name, value in view.items() if value})
-    described = data.about.title, result.attrs["summary"], f"From {result.attrs['start']}.", data.about
-    for path in common.out:
-        Takeaway(result, chosen, 0.1, call, link, *described).write(path, common.overwrite)
 
 
 def _columns(result: xr.Dataset, data: ks.Snapshots) -> dict[str, xr.Dataset]:
