@@ -92,12 +92,10 @@ class Visitor:
         return self.page.locator(".headline").locator("visible=true").inner_text()
 
     def choose(self, label, option):
-        self.page.get_by_role("combobox", name=re.compile(f"^{label}")).click()
-        self.page.locator("li").get_by_text(option, exact=True).click()
+        self.page.get_by_role("combobox", name=re.compile(f"^{label}")).select_option(label=option)
 
     def slider(self, label):
-        control = self.page.locator(".MuiFormControl-root", has_text=re.compile(f"^{label}"))
-        return control.get_by_role("slider").first
+        return self.page.get_by_role("slider", name=re.compile(f"^{label}")).first
 
     def nudge(self, label, steps):
         for _ in range(abs(steps)):

@@ -38,6 +38,7 @@ class RawVisitor(ExitStack):
         while (message := self._receive())[0] != "PULL-DOC-REPLY":
             pass
         self._models = list(_objects(json.loads(message[1])))
+        self._unheard = [message[1]]
         self._event("document_ready", [])
 
     def part(self, kind):
@@ -50,8 +51,8 @@ class RawVisitor(ExitStack):
         self._send("PATCH-DOC", {"events": [change]})
 
     def hear(self, pattern):
-        """Wait for a change from the server that matches."""
-        while not (match := re.search(pattern, self._receive()[1])):
+        """Wait for the page as it first came, or a change to it, that matches."""
+        while not (match := re.search(pattern, self._unheard.pop() if self._unheard else self._receive()[1])):
             pass
         return match
 

@@ -9,9 +9,9 @@ import koopscope as ks
 from koopscope import storage
 from koopscope.dictionaries import Dictionary
 from koopscope.records import RECORDS
-from koopscope_dashboard import cache
 from koopscope_dashboard.recipes import DEFAULT_COUNT, Files, Recipe, Source, Values
-from koopscope_dashboard.workers import Workers
+from koopscope_dashboard.work import cache
+from koopscope_dashboard.work.workers import Workers
 
 Result = TypeVar("Result")
 

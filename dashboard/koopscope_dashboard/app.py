@@ -4,46 +4,21 @@ from collections.abc import Mapping
 from typing import cast
 
 import panel as pn
-import panel_material_ui as pmui
-from panel.util import edit_readonly
 
 from koopscope_dashboard import links
+from koopscope_dashboard.frame import template
+from koopscope_dashboard.frame.pinned import Pinned
+from koopscope_dashboard.frame.sidebar import Sidebar
+from koopscope_dashboard.frame.tools import Tools
 from koopscope_dashboard.hosting import desks
 from koopscope_dashboard.hosting.venue import Venue
 from koopscope_dashboard.lessons.guide import Guide
 from koopscope_dashboard.pages import PAGES
 from koopscope_dashboard.pages.base import Page
 from koopscope_dashboard.pages.deck import Deck
-from koopscope_dashboard.pinned import Pinned
+from koopscope_dashboard.parts import Button, Text, stacked
 from koopscope_dashboard.recipes import FILE
-from koopscope_dashboard.sidebar import Sidebar
 from koopscope_dashboard.store import YOUR_DATA, Store
-from koopscope_dashboard.text import ASSETS, Text
-from koopscope_dashboard.tools import Tools
-
-TYPE = {"typography": {"fontSize": 12.5, "button": {"textTransform": "none", "fontSize": 14, "whiteSpace": "nowrap"}}}
-THEME = {
-    "light": TYPE | {"palette": {"primary": {"main": "#17446b"}}},
-    "dark": TYPE
-    | {"palette": {"primary": {"main": "#7db8e8"}, "background": {"default": "#10151c", "paper": "#10151c"}}},
-}
-HEADER = {
-    "& .MuiAppBar-root": {
-        "backgroundColor": "#12304b",
-        "backgroundImage": "none",
-        "boxShadow": "none",
-        "color": "#fff",
-    },
-    "--beside-tabs": "470px",
-    "@media (max-width: 1150px)": {"--beside-tabs": "345px", "& .MuiAppBar-root h3": {"display": "none"}},
-}
-TABS = {
-    "& .MuiTab-root": {"color": "#b9cde0", "minWidth": 0, "padding": "12px 11px"},
-    "& .MuiTab-root.Mui-focusVisible": {"outline": "2px solid #f0a030", "outlineOffset": "-4px"},
-    "& .MuiTabScrollButton-root": {"color": "#b9cde0", "width": 22},
-    "& .MuiTab-root.Mui-selected": {"color": "#fff"},
-    "& .MuiTabs-indicator": {"backgroundColor": "#f0a030"},
-}
 
 
 class App:
@@ -59,16 +34,12 @@ class App:
         store.offers_preset = PAGES[view.page].kind.offers_preset
         links.show(store, view)
         self.link_problem = Text("problem", view.complaint)
-        self.problem, self.status = Text("problem"), Text("status", align="center", margin=(0, 8), min_width=0)
-        self.retry = pmui.Button(label="Try again", size="small", variant="outlined", margin=(2, 0, 0, 12))
-        self.retry.on_click(lambda _: self._try_again())
+        self.problem, self.status = Text("problem"), Text("status", styles={"flex": "1 1 0", "min-width": "42px"})
+        self.retry = Button("Try again", self._try_again, "Start the failed work again", margin=(3, 0, 0, 12))
         self.sidebar, self.pinned = Sidebar(store), Pinned()
         self.tools = Tools(store, lambda: self.page, self.pinned.pin)
-        self.pages = Deck(
-            PAGES, store, store.page, self._switching, sx=TABS, variant="scrollable", margin=(0, 0, 0, 14)
-        )
+        self.pages = Deck(PAGES, store, store.page, self._switching, label="Pages")
         self.pages.follow(store, "page")
-        self.view = self._assemble()
         self._followed: set[str] = set()
         self._follow_page()
         self._show_activity()
@@ -78,38 +49,15 @@ class App:
     def page(self) -> Page:
         return cast(Page, self.pages.card)
 
-    def _assemble(self) -> pmui.Page:
-        self.pages.menu.styles = {"flex": "0 1 auto", "min-width": "0", "max-width": "calc(100vw - var(--beside-tabs))"}
+    def places(self) -> list[pn.viewable.Viewable]:
+        """What the template holds."""
         problems = pn.Row(self.problem, self.retry, sizing_mode="stretch_width", margin=0)
-        stage = pn.Column(
-            self.link_problem, problems, self.pages.view, margin=0, styles={"flex": "99 1 600px", "min-width": "0"}
-        )
-        # On a narrow screen the lesson and the pinned result go above the page.
-        beside = {"flex_wrap": "wrap-reverse", "align_items": "flex-end", "gap": "12px 20px"}
-        header = (self.pages.menu, self.status, self.tools)
-        view = pmui.Page(
-            title="Koopscope",
-            logo=str(ASSETS / "logo.svg"),
-            favicon=str(ASSETS / "logo.svg"),
-            header=[pn.Row(*header, sizing_mode="stretch_width", margin=0, styles={"min-width": "0"})],
-            sidebar=[self.sidebar.view],
-            sidebar_width=270,
-            main=[
-                pn.FlexBox(stage, self.pinned, self.guide.view, sizing_mode="stretch_width", margin=(12, 20), **beside)
-            ],
-            dark_theme=self.store.dark,
-            theme_config=THEME,
-            sx=HEADER,
-            busy_indicator=None,
-        )
-        # The page would otherwise redraw itself twice for every change, to follow Panel's own busy flag.
-        with edit_readonly(view):
-            view.busy = False
-        return view
+        stage = stacked(self.link_problem, problems, self.pages.view, styles={"flex": "99 1 600px", "min-width": "0"})
+        return [self.pages.menu, self.status, self.tools, self.sidebar.view, stage, self.pinned, self.guide.view]
 
     def _watch(self) -> None:
         store = self.store
-        self.view.param.watch(lambda event: store.param.update(dark=event.new), "dark_theme")
+        self.tools.param.watch(lambda event: store.param.update(dark=event.new), "dark")
         self.pages.on_shown.append(lambda _: self._follow_page())
         store.param.watch(lambda *_: self._moved(), ["recipe", "tolerance", "dark", "lesson"])
         # A complaint about the link stays until the visitor changes something; its first recipe is no change.
@@ -155,9 +103,10 @@ class App:
             self.status.say(progress.task + (f": {progress.done / progress.total:.0%}" if progress.total else "…"))
 
 
-def create(venue: Venue) -> pmui.Page:
+def create(venue: Venue) -> None:
     """A new visitor's dashboard, opened on what their link describes."""
     query = {name: values[0].decode(errors="replace") for name, values in pn.state.session_args.items()}
     desk = desks.sit_down(pn.state.cookies.get(desks.cookie_name(str(pn.state.headers.get("Host")))))
     pn.state.on_session_destroyed(lambda _: desk.leave())
-    return App(query or dict(venue.opening), venue, desk).view
+    app = App(query or dict(venue.opening), venue, desk)
+    template.fill(pn.state.curdoc, app.places(), app.store.dark)

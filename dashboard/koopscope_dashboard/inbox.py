@@ -10,8 +10,8 @@ import xarray as xr
 import koopscope as ks
 from koopscope.progress import report
 from koopscope_dashboard import analyses
-from koopscope_dashboard.jobs import Activity, Job, Work
 from koopscope_dashboard.recipes import FILE, Files, Source, Values
+from koopscope_dashboard.work.jobs import Activity, Job, Work
 
 Accept = Callable[[Source], None]
 

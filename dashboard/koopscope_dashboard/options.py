@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
-import panel as pn
-import panel_material_ui as pmui
 import param
 
-from koopscope_dashboard.controls import Control, control_for
+from koopscope_dashboard.controls import control_for
+from koopscope_dashboard.parts import wrapping
 
 
 class Options(param.Parameterized):
@@ -40,13 +38,10 @@ class OptionsForm:
 
     def __init__(self, options: Options, *names: str, width: int = 210) -> None:
         self.options = options
-        self.controls: dict[str, Control] = {
-            name: control_for(name, options.param[name], partial(setattr, options, name)) for name in names
+        self.controls = {
+            name: control_for(name, options.param[name], partial(setattr, options, name), width=width) for name in names
         }
-        for control in self.controls.values():
-            control.widget.param.update(sizing_mode=None, width=width)
-        widgets = [control.widget for control in self.controls.values()]
-        self.view = pn.FlexBox(*widgets, align_items="center", sizing_mode="stretch_width", margin=0)
+        self.view = wrapping(*self.controls.values(), align="flex-end")
         options.on_change(self._show, *names)
         self._show()
 
@@ -55,15 +50,4 @@ class OptionsForm:
             control.show(getattr(self.options, name))
 
 
-def folded(title: str, *widgets: Any, margin: Any = (4, 0)) -> pmui.Details:
-    """Expert controls, out of the way until asked for. Only then are they sent to the browser."""
-    details = pmui.Details(
-        title=title,
-        collapsed=True,
-        sizing_mode="stretch_width",
-        margin=margin,
-        scrollable_height=5_000,
-        sx={"& div:has(> button[aria-label^='expand f'])": {"display": "none"}},  # it is already whole
-    )
-    details.param.watch(lambda _: None if details.objects else details.extend(widgets), "collapsed")
-    return details
+folded = None  # TEMPORARY

@@ -11,11 +11,10 @@ from koopscope.dictionaries import DICTIONARIES, Dictionary
 from koopscope.progress import report
 from koopscope.records import RECORDS
 from koopscope.settings import Settings
-from koopscope_dashboard import analyses, cache
+from koopscope_dashboard import analyses
 from koopscope_dashboard.hosting.desks import Desk
 from koopscope_dashboard.hosting.venue import Venue
 from koopscope_dashboard.inbox import Inbox
-from koopscope_dashboard.jobs import Activity, Job, Work
 from koopscope_dashboard.options import Options
 from koopscope_dashboard.recipes import (
     BUILT_IN,
@@ -28,6 +27,8 @@ from koopscope_dashboard.recipes import (
     kind_of,
     values_of,
 )
+from koopscope_dashboard.work import cache
+from koopscope_dashboard.work.jobs import Activity, Job, Work
 
 Chosen = TypeVar("Chosen", bound=Options)
 
@@ -44,9 +45,11 @@ class Numbers(param.Parameterized):
 
 
 class Store(Numbers):
+    CHOICES = ("opened", "system", "seed", "count", "years", "dictionary", "as_published", "measure_preserving")
+
     page = param.String()
     lesson = param.String(doc="Where the visitor is in a lesson, as its link names it; empty outside one.")
-    source: Any = param.Selector(objects=list(SOURCES))
+    source: Any = param.Selector(objects=list(SOURCES), doc="The system, record or file that every page analyses.")
     source_was_picked = param.Boolean(False, doc="Until the visitor picks one, each page opens its own.")
     system = param.ClassSelector(class_=ks.systems.System, default=None)
     years = param.Range(None, doc="The years of the record to use.")
@@ -169,9 +172,7 @@ class Store(Numbers):
         self.suggested = suggested
         self.param.update(opened=data, dictionary=self.dictionary or suggested)
 
-    @param.depends(
-        "opened", "system", "seed", "count", "years", "dictionary", "as_published", "measure_preserving", watch=True
-    )
+    @param.depends(*CHOICES, watch=True)
     def _update_recipe(self) -> None:
         if self.opened is None or self.dictionary is None:
             self.recipe = None

@@ -10,8 +10,9 @@ import requests
 
 import koopscope as ks
 from driving import KOOPSCOPE, serving
-from koopscope_dashboard import analyses, cache
+from koopscope_dashboard import analyses
 from koopscope_dashboard.hosting import desks
+from koopscope_dashboard.work import cache
 from raw_visitor import RawVisitor
 
 

@@ -10,8 +10,8 @@ from headless import opened, settle
 from koopscope.dictionaries import DICTIONARIES
 from koopscope.systems import SYSTEMS
 from koopscope_dashboard import links
-from koopscope_dashboard.jobs import Activity, Job
 from koopscope_dashboard.pages.spectrum.options import SpectrumOptions
+from koopscope_dashboard.work.jobs import Activity, Job
 
 SMALL = "count=2000&dictionary=radial&size=30"
 

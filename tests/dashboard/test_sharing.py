@@ -10,10 +10,11 @@ import pytest
 
 import koopscope as ks
 from headless import opened, settle
-from koopscope_dashboard import analyses, cache
-from koopscope_dashboard.jobs import Activity, Job
-from koopscope_dashboard.turns import TURNS
-from koopscope_dashboard.workers import WorkerDied, Workers
+from koopscope_dashboard import analyses
+from koopscope_dashboard.work import cache
+from koopscope_dashboard.work.jobs import Activity, Job
+from koopscope_dashboard.work.turns import TURNS
+from koopscope_dashboard.work.workers import WorkerDied, Workers
 
 
 def started(work, activity=None):

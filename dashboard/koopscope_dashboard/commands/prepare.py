@@ -15,7 +15,7 @@ def prepare(*records: str, lessons: Path | None = None) -> None:
     lessons
         Rehearse this folder of lessons in place of the built-in ones.
     """
-    from koopscope_dashboard import warming
+    from koopscope_dashboard.hosting import warming
 
     if unknown := [key for key in records if key not in RECORDS]:
         raise ks.DataError(f"There is no record called {unknown[0]!r}. Choose from: {', '.join(RECORDS)}.")

@@ -9,8 +9,8 @@ from functools import cache
 from pathlib import Path
 
 import koopscope as ks
-from koopscope_dashboard import cache as results
 from koopscope_dashboard.recipes import Files
+from koopscope_dashboard.work import cache as results
 
 LARGEST_DROP = 2**30  # bytes in the files dropped at one time
 MOST_FILES = 5_000

@@ -18,8 +18,7 @@ from tornado.netutil import bind_sockets
 from tornado.websocket import WebSocketClosedError
 
 import koopscope as ks
-from koopscope_dashboard import warming
-from koopscope_dashboard.hosting import desks, gate, transfers
+from koopscope_dashboard.hosting import desks, gate, transfers, warming
 from koopscope_dashboard.hosting.venue import Venue
 
 USUAL_PORT = 5006
@@ -37,14 +36,12 @@ def serve(port: int | None, browser: bool, venue: Venue) -> None:
     gc.disable()  # nothing that loads now is garbage
     threading.Thread(target=warming.opening_picture, args=(venue,), daemon=True).start()
     import panel as pn
-    from bokeh.settings import settings
 
     from koopscope_dashboard import app
-    from koopscope_dashboard.hosting import dispatch
+    from koopscope_dashboard.hosting import dispatch, shortcuts
 
     dispatch.repair()
-    pn.extension("tabulator")
-    settings.perform_document_validation = False  # a developer's check of each new visitor's document
+    shortcuts.take()
     server = pn.serve(
         {"/": lambda: app.create(venue)},
         port=port,
@@ -56,7 +53,7 @@ def serve(port: int | None, browser: bool, venue: Venue) -> None:
         websocket_max_message_size=LARGEST_MESSAGE,
         http_server_kwargs={"max_body_size": LARGEST_MESSAGE},
         check_unused_sessions_milliseconds=5_000,
-        title="Koopscope",
+        compress_response=venue.is_shared,
         start=False,
         show=False,
         verbose=False,

@@ -12,7 +12,7 @@ import koopscope as ks
 from koopscope_dashboard.lessons.prose import MARKDOWN
 from koopscope_dashboard.lessons.quotes import PLACEHOLDER, Quote
 from koopscope_dashboard.links import View
-from koopscope_dashboard.text import ASSETS
+from koopscope_dashboard.parts import ASSETS
 
 LONGEST = 200_000  # bytes in one lesson
 

@@ -13,7 +13,7 @@ import koopscope as ks
 from koopscope_dashboard import links
 from koopscope_dashboard.lessons.quotes import PLACEHOLDER, Quote
 from koopscope_dashboard.pages.base import Page
-from koopscope_dashboard.part import Part, script
+from koopscope_dashboard.parts import Part, script
 from koopscope_dashboard.store import Store
 
 if TYPE_CHECKING:

@@ -3,15 +3,14 @@
 from typing import ClassVar
 
 import panel as pn
-import panel_material_ui as pmui
 import xarray as xr
 
-from koopscope_dashboard.jobs import Job
 from koopscope_dashboard.options import Options
 from koopscope_dashboard.pages.deck import Card
+from koopscope_dashboard.parts import Button, Text, wrapping
 from koopscope_dashboard.recipes import SOURCES
 from koopscope_dashboard.store import Store
-from koopscope_dashboard.text import Text
+from koopscope_dashboard.work.jobs import Job
 
 
 class Page(Card):
@@ -75,9 +74,7 @@ class Suggestion:
 
     def __init__(self, store: Store) -> None:
         self.words, self._source = Text("notice"), store.source
-        self.button = pmui.Button(
-            size="small", variant="outlined", margin=(2, 0, 0, 12), on_click=lambda _: store.open(self._source)
-        )
+        self.button = Button("", lambda: store.open(self._source), "Change the source", margin=(3, 0, 0, 12))
         self.view = pn.Row(self.words, self.button, sizing_mode="stretch_width", margin=0, visible=False)
 
     def offer(self, reason: str, source: str, action: str = "") -> None:
@@ -88,9 +85,9 @@ class Suggestion:
         self.view.visible = False
 
 
-def columns(*parts: pn.viewable.Viewable) -> pn.FlexBox:
+def columns(*parts: pn.viewable.Viewable) -> pn.Row:
     """Side by side where there is room, and stacked where there is not."""
-    return pn.FlexBox(*parts, gap="8px 20px", sizing_mode="stretch_width", margin=(6, 0))
+    return wrapping(*parts, gap="8px 20px", margin=(6, 0))
 
 
 def stretching(*parts: pn.viewable.Viewable, basis: int = 380) -> pn.Column:

@@ -5,8 +5,9 @@ from functools import partial
 from typing import Any, ClassVar, Protocol
 
 import panel as pn
-import panel_material_ui as pmui
 import param
+
+from koopscope_dashboard.parts import Tabs, stacked
 
 
 class Card:
@@ -42,17 +43,15 @@ class Deck:
         context: Any,
         first: str,
         on_switch: Callable[[str], None] | None = None,
-        **look: Any,
+        label: str = "Sections",
+        **layout: Any,
     ) -> None:
         self._kinds, self._context, self._on_switch = kinds, context, on_switch
         self.cards: dict[str, Card] = {}
         self.on_shown: list[Callable[[str], object]] = []
         self.current = first
-        self.view = pn.Column(sizing_mode="stretch_width", margin=0)
-        self.menu = pmui.TabMenu(
-            items=[{"label": kind.title} for kind in kinds.values()], active=list(kinds).index(first), **look
-        )
-        self.menu.param.watch(lambda event: self.switch(list(self._kinds)[event.new]), "active")
+        self.view = stacked()
+        self.menu = Tabs(label, self.switch, value=first, options=self._titles(), **layout)
         self._reveal()
 
     @property
@@ -64,21 +63,19 @@ class Deck:
         if list(kinds) != list(self._kinds):
             self._kinds = kinds
             key = next(key for key in (wanted, self.current, *kinds) if key in kinds)
-            self.menu.param.update(
-                items=[{"label": kind.title} for kind in kinds.values()], active=list(kinds).index(key)
-            )
+            self.menu.show(key, options=self._titles())
             self.switch(key)
         elif wanted in kinds:
             self.switch(wanted)
 
     @pn.io.hold(freeze=True)
     def switch(self, key: str) -> None:
-        if key == self.current:
+        if key == self.current or key not in self._kinds:
             return
         self.card.shown = self.card.view.visible = False
         self.card.pause()
         self.current = key
-        self.menu.active = list(self._kinds).index(key)
+        self.menu.show(key)
         if self._on_switch:
             self._on_switch(key)
         self._reveal()
@@ -88,7 +85,10 @@ class Deck:
     def follow(self, options: param.Parameterized, name: str) -> None:
         """Keep the open tab and the option `name` the same, whichever changes."""
         self.on_shown.append(partial(setattr, options, name))
-        options.param.watch(lambda event: self.switch(event.new) if event.new in self._kinds else None, name)
+        options.param.watch(lambda event: self.switch(event.new), name)
+
+    def _titles(self) -> dict[str, str]:
+        return {kind.title: key for key, kind in self._kinds.items()}
 
     def _reveal(self) -> None:
         if self.current not in self.cards:

@@ -4,9 +4,8 @@ import panel as pn
 
 from koopscope_dashboard.lessons.catalogue import catalogue
 from koopscope_dashboard.pages.base import Page
-from koopscope_dashboard.sheet import Sheet
+from koopscope_dashboard.parts import Sheet, Text
 from koopscope_dashboard.store import Store
-from koopscope_dashboard.text import Text
 
 
 class LessonsPage(Page):

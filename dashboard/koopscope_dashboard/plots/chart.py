@@ -7,7 +7,6 @@ import panel as pn
 from bokeh import models
 from bokeh.plotting import figure
 
-from koopscope_dashboard.island import Island
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.legend import LEGEND
 
@@ -26,11 +25,8 @@ class Chart:
             y_axis_type=scale,
             tools="",
             toolbar_location=None,
-            visible=False,
         )
-        self.figure.axis.axis_label_text_font_size = "13px"
-        self._pane = pn.pane.Bokeh(self.figure, sizing_mode="stretch_width", margin=0)
-        self.view = Island(self._pane, sizing_mode="stretch_width", height=height)
+        self.view = pn.pane.Bokeh(self.figure, sizing_mode="stretch_width", height=height, margin=0)
         self._is_logarithmic = logarithmic
         if logarithmic:
             for axis, grid in ((self.figure.xaxis, self.figure.xgrid), (self.figure.yaxis, self.figure.ygrid)):
@@ -47,7 +43,6 @@ class Chart:
             if self._is_logarithmic:
                 axis.major_label_overrides = ticks = dict(style.log_ticks(*limits))
                 axis.ticker.ticks = list(ticks)
-        plot.visible = True
 
 
 class Curves(Chart):

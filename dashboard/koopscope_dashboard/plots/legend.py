@@ -2,10 +2,4 @@
 
 from typing import Any
 
-# The frame's theme overwrites a legend's own font size in the browser, but not its style sheet.
-LEGEND: dict[str, Any] = {
-    "stylesheets": [".bk-label { font-size: 12px !important }"],
-    "border_line_color": None,
-    "background_fill_alpha": 0,
-    "padding": 0,
-}
+LEGEND: dict[str, Any] = {"padding": 0, "spacing": 10, "glyph_width": 16, "glyph_height": 14}

@@ -10,6 +10,7 @@ from bokeh.plotting import figure
 
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.contours import Contours, label_positions, levels_for
+from koopscope_dashboard.plots.legend import LEGEND
 
 SIDE = 560  # pixels, until the browser has said how large its screen is
 FIT_TO_SCREEN = """
@@ -144,8 +145,8 @@ class Plane:
             orientation="horizontal",
             location="center",
             click_policy="hide",
-            padding=0,
             margin=2,
+            **LEGEND,
             inactive_fill_alpha=0.3,
         )
         plot.add_layout(self._badge)

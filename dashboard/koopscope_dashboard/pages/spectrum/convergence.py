@@ -7,11 +7,11 @@ import xarray as xr
 import koopscope as ks
 from koopscope.progress import report
 from koopscope_dashboard.analyses import Analysis
-from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import columns, stretching
+from koopscope_dashboard.parts import Text
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.chart import Curves
-from koopscope_dashboard.text import Text
+from koopscope_dashboard.work.jobs import Work
 
 BOUNDED = "EDMD's largest residual, beside the largest error bound among Algorithm 1's points."
 UNBOUNDED = (

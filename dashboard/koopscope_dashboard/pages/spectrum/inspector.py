@@ -4,20 +4,20 @@ from functools import partial
 from typing import Any
 
 import panel as pn
-import panel_material_ui as pmui
 import xarray as xr
 
 import koopscope as ks
 from koopscope.results.summary import duration
-from koopscope_dashboard import analyses, cache
+from koopscope_dashboard import analyses
 from koopscope_dashboard.analyses import Analysis
-from koopscope_dashboard.controls import Control
-from koopscope_dashboard.jobs import Job, Work
 from koopscope_dashboard.pages.spectrum.options import SpectrumOptions
+from koopscope_dashboard.parts import Segments, Text
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.chart import Curves
 from koopscope_dashboard.plots.painting import PaintedStates, Painting, in_time
-from koopscope_dashboard.text import Text, complex_text
+from koopscope_dashboard.wording import complex_text
+from koopscope_dashboard.work import cache
+from koopscope_dashboard.work.jobs import Job, Work
 
 COHERENCE = {
     "measured": "Along the record it stays coherent for {}",
@@ -36,19 +36,18 @@ class Inspector:
         self._job, self._options = job, options
         self._shown: tuple[xr.Dataset, Painting, bool] | None = None
         self.caption = Text("caption", min_height=60)
-        buttons = pmui.RadioButtonGroup(
+        self.choice = Segments(
+            "Draw it against",
+            partial(setattr, options, "against"),
+            "Draw the eigenfunction over the states, or along the record.",
             options={"State space": "states", "Time": "time"},
-            description="Draw the eigenfunction over the states, or along the record.",
-            size="small",
-            margin=0,
             visible=False,
         )
-        self.choice = Control(buttons, partial(setattr, options, "against"))
         options.on_change(self._draw, "against")
         self._charts: dict[str, Any] = {}  # each built when first needed
         heading = pn.Row(
             Text("heading", "Eigenfunction", align="center"),
-            buttons,
+            self.choice,
             sizing_mode="stretch_width",
             height=34,
             margin=0,

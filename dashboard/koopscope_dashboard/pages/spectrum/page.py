@@ -13,17 +13,16 @@ from koopscope.progress import report
 from koopscope.results import summary
 from koopscope_dashboard import analyses
 from koopscope_dashboard.analyses import Analysis
-from koopscope_dashboard.buttons import Action
-from koopscope_dashboard.island import Island
-from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import Page, columns, stretching
 from koopscope_dashboard.pages.spectrum.convergence import Convergence
 from koopscope_dashboard.pages.spectrum.inspector import Inspector
 from koopscope_dashboard.pages.spectrum.options import SpectrumOptions
 from koopscope_dashboard.pages.table import ModeTable
+from koopscope_dashboard.parts import Action
 from koopscope_dashboard.plots.plane import Plane, Window
 from koopscope_dashboard.recipes import Recipe
 from koopscope_dashboard.store import Store
+from koopscope_dashboard.work.jobs import Work
 
 POINTS, PREVIEW_POINTS = 192, 80
 SETTLE = 0.2  # seconds after a preview: a slider still moving should not start a full fit
@@ -68,9 +67,7 @@ class SpectrumPage(Page):
         self.view = pn.Column(
             self.headline,
             self.method,
-            columns(
-                Island(pn.pane.Bokeh(self.plane.figure, margin=0)), stretching(self.inspector.view, self.table.view)
-            ),
+            columns(pn.pane.Bokeh(self.plane.figure, margin=0), stretching(self.inspector.view, self.table.view)),
             self.convergence.view,
             sizing_mode="stretch_width",
             margin=0,

@@ -1,4 +1,4 @@
-export function render({ model }) {
+parts.pinned = ({ model }) => {
   const card = make("aside", { className: "card pinned", ariaLabel: "Pinned result" })
   let drawn = 0
   const draw = async () => {
@@ -9,7 +9,7 @@ export function render({ model }) {
     const pictures = figuresOnScreen().map(pictureOf)
     const settings = [...new URLSearchParams(query)].filter(([name]) => !["theme", "lesson"].includes(name))
     card.replaceChildren(
-      make("header", {}, make("span", {}, "Pinned"), make("button", { onclick: () => model.send_msg({}) }, "Unpin")),
+      make("header", {}, make("span", {}, "Pinned"), make("button", { title: "Put this result away", onclick: () => model.send_msg({}) }, "Unpin")),
       make("p", {}, make("b", {}, title + " "), headline),
       ...(await Promise.all(pictures.slice(0, 1))),
       make("p", { className: "quiet" }, settings.map((entry) => entry.join(" = ")).join(" · ")),
@@ -17,7 +17,6 @@ export function render({ model }) {
       ...(await Promise.all(pictures.slice(1))),
     )
   }
-  model.on("pins", draw)
-  draw()
+  follow(model, ["pins"], draw)
   return card
 }

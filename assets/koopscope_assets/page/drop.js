@@ -9,7 +9,7 @@ function send(method, address, body, onProgress = () => {}) {
   })
 }
 
-export function render({ model }) {
+parts.drop = ({ model }) => {
   const input = make("input", { type: "file", multiple: true, ariaLabel: "Choose files" })
   const [progress, note] = [make("progress", { hidden: true, ariaLabel: "Upload" }), make("span", { className: "quiet", role: "status" })]
   const zone = make("label", { className: "drop" }, input, make("b", {}, "Drop files here, or click to choose them"), note, progress)
@@ -48,7 +48,6 @@ export function render({ model }) {
       if (name === "drop") upload([...event.dataTransfer.files])
     })
   }
-  model.on(["large", "hint"], rest)
-  rest()
+  follow(model, ["large", "hint"], rest)
   return zone
 }

@@ -2,6 +2,7 @@ const ICONS = {
   Link: "M10 14a4 4 0 0 0 5.7 0l3.3-3.3a4 4 0 0 0-5.7-5.7l-1 1M14 10a4 4 0 0 0-5.7 0L5 13.3a4 4 0 0 0 5.7 5.7l1-1",
   Pin: "M9 4h6l-1 6 3 3v1H7v-1l3-3zM12 14v6",
   Export: "M12 4v11M7 11l5 5 5-5M5 20h14",
+  "Toggle theme": "M20 14.5A8.2 8.2 0 0 1 9.5 4 8.2 8.2 0 1 0 20 14.5z",
 }
 const PRINT_SCALE = 4 // a 650-pixel figure becomes 22 cm at 300 dots an inch
 const RETRY_MS = 2000
@@ -33,7 +34,7 @@ function reloadWhenBack(notice) {
   setTimeout(attempt, RETRY_MS * (0.25 + Math.random())) // a whole room should not come back in one instant
 }
 
-export function render({ model, view }) {
+parts.tools = ({ model, view }) => {
   const dialog = make("dialog", { onclick: (event) => event.target === dialog && dialog.close() })
   const [tables, message] = [make("div"), make("p", { className: "quiet", role: "status" })]
   const lost = make("p", { className: "lost", role: "alert", hidden: true }, "The connection was lost. This view returns when it does.")
@@ -94,9 +95,8 @@ export function render({ model, view }) {
   })
 
   // Panel's own syncing would add a history entry for every step of a slider.
-  const keepAddress = () => history.replaceState(null, "", "?" + model.address)
-  model.on("address", keepAddress)
-  keepAddress()
+  follow(model, ["address"], () => history.replaceState(null, "", "?" + model.address))
+  follow(model, ["dark"], () => useTheme(model.dark))
   applyInOrder(view.model.document)
   view.model.document.on_event("connection_lost", () => reloadWhenBack(lost))
 
@@ -104,6 +104,7 @@ export function render({ model, view }) {
     ["Link", "Copy a link to exactly this view", showLink],
     ["Pin", "Keep this result beside the next, to compare them", () => model.send_msg({ want: "pin" })],
     ["Export", "Take away figures, tables, a report or a script", showExports],
+    ["Toggle theme", "Switch between the light and the dark theme", () => (model.dark = !model.dark)],
   ].map(([label, title, onclick]) => {
     const tool = button(make("span", {}, label), onclick, { title, ariaLabel: label, className: "tool" })
     tool.insertAdjacentHTML("afterbegin", `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[label]}"/></svg>`)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 import koopscope as ks
 from koopscope.parallel import single_threaded_blas
-from koopscope_dashboard import analyses, cache, workers
+from koopscope_dashboard import analyses
 from koopscope_dashboard.hosting.venue import Venue
 from koopscope_dashboard.recipes import DEFAULT_COUNT, Recipe, Source, kind_of, values_of
+from koopscope_dashboard.work import cache, workers
 
 
 def opening_picture(venue: Venue) -> None:
@@ -36,7 +37,7 @@ def rehearse(venue: Venue) -> Iterator[tuple[str, list[str]]]:
     """Walk every step of every lesson with no browser. Yields each one's title and whatever went wrong in it."""
     from koopscope_dashboard.app import App
     from koopscope_dashboard.lessons.catalogue import catalogue
-    from koopscope_dashboard.outbox import unattached
+    from koopscope_dashboard.work.outbox import unattached
 
     with unattached():
         app = App({"page": "lessons"}, venue)

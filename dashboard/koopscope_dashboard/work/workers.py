@@ -16,7 +16,7 @@ import cloudpickle
 
 import koopscope as ks
 from koopscope.progress import Progress, checkpoint, report, watching
-from koopscope_dashboard.turns import resting
+from koopscope_dashboard.work.turns import resting
 
 Result = TypeVar("Result")
 

@@ -1,4 +1,4 @@
-"""The buttons in the header: the link, the pin and the exports. It also keeps the address, and reconnects."""
+"""The header's buttons: the link, the pin, the exports and the theme. It also keeps the address, and reconnects."""
 
 from collections.abc import Callable
 from functools import partial
@@ -9,22 +9,23 @@ import param
 import koopscope as ks
 from koopscope.progress import report
 from koopscope_dashboard.exports.takeaway import Takeaway
-from koopscope_dashboard.jobs import Job, Work
 from koopscope_dashboard.pages import PAGES
 from koopscope_dashboard.pages.base import Page
-from koopscope_dashboard.part import Part, script
+from koopscope_dashboard.parts import Part, script
 from koopscope_dashboard.store import Store
+from koopscope_dashboard.work.jobs import Job, Work
 
 
 class Tools(Part):
     address = param.String(doc="The query that describes the present view.")
     origin = param.String(doc="What a shared link starts with; empty for the browser's own.")
     secret = param.String()
+    dark = param.Boolean(False)
 
-    _esm = script("figures", "orderly", "tools")
+    _esm = script("tools")
 
     def __init__(self, store: Store, page: Callable[[], Page], pin: Callable[[list[str]], None]) -> None:
-        super().__init__(origin=store.venue.address, secret=store.venue.secret, align="center")
+        super().__init__(origin=store.venue.address, secret=store.venue.secret, dark=store.dark)
         self._store, self._page, self._pin = store, page, pin
         self._jobs = {name: Job(store.activity) for name in ("pin", "menu", "file")}
 

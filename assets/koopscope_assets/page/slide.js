@@ -1,4 +1,4 @@
-export function render({ model }) {
+parts.slide = ({ model }) => {
   const card = make("aside", { className: "card lesson", ariaLabel: "Lesson" })
   const answer = make("div", { className: "answer", ariaLive: "polite" })
   const button = (label, place, more = {}) => make("button", { onclick: () => (model.place = place), ...more }, label)
@@ -14,7 +14,7 @@ export function render({ model }) {
     main.className = "main"
     answer.hidden = !revealed
     card.replaceChildren(
-      make("header", {}, make("span", {}, `${lesson} · ${number} of ${steps}`), button("Leave", "")),
+      make("header", {}, make("span", {}, `${lesson} · ${number} of ${steps}`), button("Leave", "", { title: "Close the lesson, and keep this view" })),
       make("progress", { value: number, max: steps, ariaLabel: "Progress through the lesson" }),
       make("h2", {}, title),
       make("div", { innerHTML: task }),
@@ -30,9 +30,7 @@ export function render({ model }) {
     if (hadFocus) main.focus({ preventScroll: true })
   }
   model.on(["place", "finished"], () => (card.ariaBusy = model.place !== model.finished))
-  model.on("content", draw)
-  model.on("answer", showAnswer)
-  draw()
-  showAnswer()
+  follow(model, ["content"], draw)
+  follow(model, ["answer"], showAnswer)
   return card
 }

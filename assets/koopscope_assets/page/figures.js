@@ -8,7 +8,7 @@ function figuresOnScreen() {
 }
 
 function paperOf(element) {
-  return getComputedStyle(element).getPropertyValue("--mui-palette-background-paper").trim() || "#fff"
+  return getComputedStyle(element).getPropertyValue("--paper")
 }
 
 // The figure painted again as vectors, on the page's own background.

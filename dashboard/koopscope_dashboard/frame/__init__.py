@@ -1,0 +1,1 @@
+"""What stands around every page: the sidebar, the header's tools and the pinned result."""

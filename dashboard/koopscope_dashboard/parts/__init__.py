@@ -1,0 +1,44 @@
+"""What pages are made of, besides plots. Each part is a few native elements, drawn by a script in `assets`."""
+
+from koopscope_dashboard.parts.base import ASSETS, Part, script
+from koopscope_dashboard.parts.boxes import Fold, stacked, wrapping
+from koopscope_dashboard.parts.buttons import Action, Button, Buttons
+from koopscope_dashboard.parts.sheet import Sheet, Table
+from koopscope_dashboard.parts.text import Text
+from koopscope_dashboard.parts.widgets import (
+    Entry,
+    Ladder,
+    MultiChoice,
+    RangeSlider,
+    Segments,
+    Select,
+    Slider,
+    Switch,
+    Tabs,
+    Widget,
+)
+
+__all__ = [
+    "ASSETS",
+    "Action",
+    "Button",
+    "Buttons",
+    "Entry",
+    "Fold",
+    "Ladder",
+    "MultiChoice",
+    "Part",
+    "RangeSlider",
+    "Segments",
+    "Select",
+    "Sheet",
+    "Slider",
+    "Switch",
+    "Table",
+    "Tabs",
+    "Text",
+    "Widget",
+    "script",
+    "stacked",
+    "wrapping",
+]

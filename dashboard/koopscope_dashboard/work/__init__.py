@@ -1,0 +1,1 @@
+"""Computing for many visitors at once: jobs, their turns, the shared cache and worker processes."""
