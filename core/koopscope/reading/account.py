@@ -10,6 +10,10 @@ from koopscope.reading.choices import Choices
 TOPICS = ("Format", "Variables", "Time axis", "Step", "Trials", "Grid", "Masks", "Gaps", "Changes", "Left out")
 NOTED_TOPICS = ("Masks", "Gaps", "Changes")  # these stay with the data, as its notes
 MOST_SENTENCES = 6  # of a topic; a thousand files might each have their own
+FIXED = {
+    name: tuple(option for option in getattr(choice, "objects", ()) if option != "auto")
+    for name, choice in Choices.declared().items()
+}
 
 
 class Account:
@@ -21,8 +25,7 @@ class Account:
 
     def ask(self, name: str, alternatives: Iterable[str] = ()) -> Any:
         """Offer a choice. Returns what was given for it, or None."""
-        fixed = getattr(Choices.param[name], "objects", ())
-        self.offered[name] = tuple(alternatives) or tuple(option for option in fixed if option != "auto")
+        self.offered[name] = tuple(alternatives) or FIXED[name]
         self.used.setdefault(name, getattr(self.choices, name))
         return self.choices.given(name)
 
@@ -63,12 +66,6 @@ class Account:
         """Count something over all files, for a sentence such as "Empty rows skipped: 3."."""
         if count:
             self._counts[topic, what] = self._counts.get((topic, what), 0) + int(count)
-
-    def absorb(self, draft: "Account") -> None:
-        self.offered |= draft.offered
-        self.used |= draft.used
-        for key, count in draft._counts.items():
-            self._counts[key] = self._counts.get(key, 0) + count
 
     def sentences(self, topics: Sequence[str] = TOPICS) -> tuple[tuple[str, str], ...]:
         said = [(topic, f"{words}: {count:,}." if count else words) for (topic, words), count in self._counts.items()]

@@ -44,7 +44,7 @@ def outline(values: np.ndarray) -> list[float]:
 
 
 def _is_customary(value: float) -> bool:
-    return bool(np.isclose(CUSTOMARY, value, rtol=1e-7, atol=0).any())
+    return bool((np.abs(CUSTOMARY - value) <= 1e-7 * np.abs(CUSTOMARY)).any())
 
 
 def _blanked(values: np.ndarray, code: float, account: Account) -> np.ndarray:

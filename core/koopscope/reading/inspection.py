@@ -12,6 +12,7 @@ import xarray as xr
 
 from koopscope import progress
 from koopscope.data import Snapshots
+from koopscope.data.clock import times_of
 from koopscope.data.geometry import is_lazy
 from koopscope.data.labelled import as_labelled
 from koopscope.errors import DataError
@@ -24,7 +25,7 @@ from koopscope.reading.formats import SUFFIXES, read_file
 from koopscope.reading.grids import mapped
 from koopscope.reading.preparing import snapshots_of
 from koopscope.reading.regular import ordered
-from koopscope.reading.stamps import in_range, is_dated, shown
+from koopscope.reading.stamps import cut, is_dated, shown
 from koopscope.reading.tables.series import series_of
 from koopscope.reading.tables.table import Table
 
@@ -65,9 +66,8 @@ def _understood(source: Any, choices: Choices, with_preview: bool) -> Reading:
     data, values, problem = None, None, ""
     try:
         name, trials = _opened(source, account)
-        whole = _whole(trials, account)
-        if with_preview:
-            values = streamed.preview(whole, account) if is_lazy(whole) else whole
+        _describe(trials, account)
+        values = _preview(trials, account) if with_preview else None
         data = snapshots_of(trials, name, account)
     except (DataError, MemoryError) as error:
         problem = str(error) if isinstance(error, DataError) else OUT_OF_MEMORY
@@ -103,7 +103,7 @@ def _opened(source: Any, account: Account) -> tuple[str, list[xr.DataArray]]:
         account.say("Format", f"{len(sources):,} {'files' if name != 'Your data' else 'objects'} were read together.")
     if "time" not in first.coords:
         step = account.choices.dt or 1.0
-        trials = [trial[in_range(xr.Variable("time", step * np.arange(len(trial))), account)] for trial in trials]
+        trials = [cut(trial, xr.Variable("time", step * np.arange(len(trial))), account) for trial in trials]
     trials = [trial for trial in (ordered(trial, account) for trial in trials) if len(trial)]
     if not trials:
         raise _nothing_in(name, account)
@@ -122,7 +122,7 @@ def _pieces(sources: list[Any], sizes: list[int], account: Account) -> Iterator[
         for piece in found:
             if is_file and is_dated(piece) and len(piece) == 1:
                 _compare_with_name(piece["time"].values[0], source, account)
-            piece = piece[in_range(piece["time"], account)] if "time" in piece.coords else piece
+            piece = piece if (times := times_of(piece)) is None else cut(piece, times, account)
             if len(piece):
                 has_grid = True
                 yield source.name if is_file else f"item {index + 1}", streamed.without_guessed_codes(piece, account)
@@ -156,28 +156,32 @@ def _nothing_in(name: str, account: Account) -> DataError:
     return DataError(f"{name} has no data{within}.")
 
 
-def _whole(trials: list[xr.DataArray], account: Account) -> xr.DataArray:
-    """All trials as one array, which the account then describes."""
-    first, count = trials[0], sum(map(len, trials))
-    names = first["variable"].values.tolist() if "variable" in first.coords else [first.name]
+def _describe(trials: list[xr.DataArray], account: Account) -> None:
+    first, count, labels = trials[0], sum(map(len, trials)), trials[0].coords.variables
+    names = labels["variable"].values.tolist() if "variable" in labels else [first.name]
     cells = " × ".join(
         f"{length:,}"
         for dim, length in first.sizes.items()
-        if dim != "time" and dim not in first.coords.keys() & {"variable"}
+        if dim != "time" and dim not in labels.keys() & {"variable"}
     )
     units = f", in {first.attrs['units']}" if "units" in first.attrs else ""
     account.say("Variables", f"{listed(names)}{units}{f', with {cells} values at each time' if cells else ''}.")
     span = ", with no time stamps"
     if "time" in first.coords:
-        ends = sorted(stamp for trial in trials for stamp in trial["time"].values[[0, -1]])
+        ends = sorted(stamp for trial in trials for stamp in trial.coords.variables["time"].values[[0, -1]])
         span = f", from {shown(ends[0])} to {shown(ends[-1])}" if count > 1 else f", at {shown(ends[0])}"
-        span += f" in the {first['time'].dt.calendar} calendar" if first["time"].dtype == object else ""
+        span += f" in the {first['time'].dt.calendar} calendar" if labels["time"].dtype == object else ""
     account.say("Time axis", f"{count:,} time{'s' * (count > 1)}{span}.")
+    if len(trials) > 1:
+        account.say("Trials", f"{len(trials):,} trials. No pair of snapshots crosses from one to the next.")
+
+
+def _preview(trials: list[xr.DataArray], account: Account) -> xr.DataArray:
+    """All trials as one array; or the beginning of a lazy one."""
+    if is_lazy(trials[0]):
+        return streamed.preview(trials[0], account)
     if len(trials) == 1:
-        return first
-    account.say("Trials", f"{len(trials):,} trials. No pair of snapshots crosses from one to the next.")
-    if is_lazy(first):
-        return first
+        return trials[0]
     numbered = [
         trial.assign_coords(trial=("time", np.full(len(trial), index))) for index, trial in enumerate(trials, 1)
     ]

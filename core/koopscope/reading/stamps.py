@@ -12,6 +12,7 @@ from koopscope.reading.account import Account
 from koopscope.reading.files import File
 
 BLOCK = 2**20  # stamps that are decoded at once, which takes several copies of them
+EVERY_ROW = slice(None)
 TIME_NAME = re.compile(
     r"(?i:t|tt|ts|tspan|tvec|t_\w+|(\w+[_ .])?(time|date)s?([_ .].*)?|time_?(stamp|step|vec)s?|datetime|epoch|elapsed"
     r"|decimal[_ ]?year|years?|yr|months?|days?|hours?|minutes?|seconds?|secs?|zeit|datum|temps|tiempo|fecha)"
@@ -66,7 +67,7 @@ def as_snapshot(field: xr.DataArray, file: File | None, account: Account) -> xr.
     return series.assign_coords(time=[file.date.astype("M8[s]")])
 
 
-def in_range(stamps: xr.DataArray | xr.Variable, account: Account) -> np.ndarray | slice:
+def in_range(stamps: xr.Variable, account: Account) -> np.ndarray | slice:
     """The rows from `start` to `end`, both included. A year or a month includes all its days."""
     rows = np.ones(len(stamps), bool)
     for name, inside in (("start", np.greater_equal), ("end", np.less_equal)):
@@ -85,9 +86,14 @@ def in_range(stamps: xr.DataArray | xr.Variable, account: Account) -> np.ndarray
             kind = "a year or a date such as 2001-03-31" if stamps.dtype.kind in "MO" else "a number"
             raise DataError(f"The {name} of the time range, {given!r}, must be {kind}.") from error
     if rows.all():
-        return slice(None)
+        return EVERY_ROW
     first, count = int(rows.argmax()), int(rows.sum())
     return slice(first, first + count) if rows[first : first + count].all() else np.flatnonzero(rows)
+
+
+def cut(series: xr.DataArray, stamps: xr.Variable, account: Account) -> xr.DataArray:
+    rows = in_range(stamps, account)
+    return series if rows is EVERY_ROW else series[rows]
 
 
 def _ordinal(date: object) -> np.ndarray:

@@ -2,19 +2,20 @@
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Sequence
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from koopscope.reading.tables.table import Table
+from koopscope.reading.tables.table import Column, Table
 
 LONGEST_VALUE = 64  # characters
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 BLANKS = {"", "-", "--", "---", "–", "—", "?", ".", "..", "na", "n/a", "n.a.", "nan", "-nan", "nat", "null", "none"}
 BLANKS |= {"missing", "nd", "n.d.", "<na>", "inf", "+inf", "-inf", "infinity", "-infinity", "∞"}
 
+DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1" * 10)
 _DIGITS = r"(\d{1,3}([,. ']\d{3})+([.,]\d*)?|\d+([.,]\d*)?|[.,]\d+)([eEdD][-+]?\d+)?"
 NUMBER = re.compile(rf"\(*[-+]?{_DIGITS}([-+]{_DIGITS}[ij]|[ij]|-| ?%)?\)*")
 CLOCK = r"\d{1,2}:\d\d(:\d\d([.,]\d+)?)?( ?[AaPp][Mm])?( ?(Z|UTC|GMT|[-+]\d\d(:?\d\d)?))?"
@@ -48,16 +49,19 @@ def is_date(cell: str) -> bool:
 
 
 def is_value(cell: str) -> bool:
-    return _is_value(cell[: 2 * LONGEST_VALUE])
+    """Its form decides, and a column has few forms."""
+    return _is_value(cell[: 2 * LONGEST_VALUE].encode(errors="replace").translate(DIGITS_AS_ONES))
 
 
 @lru_cache(maxsize=4096)
-def _is_value(cell: str) -> bool:
-    return is_number(cell) or is_date(cell)
+def _is_value(form: bytes) -> bool:
+    return is_number(form.decode()) or is_date(form.decode())
 
 
-def decimal_mark(cells: Iterable[str]) -> str | None:
+def decimal_mark(cells: Sequence[str]) -> str | None:
     """The mark that the numbers among `cells` bear out, or None where a comma could mark either."""
+    if "," not in plain("".join(cells)):
+        return "."
     numbers = [plain(cell) for cell in cells if is_number(cell) and not is_date(cell)]
     votes = {mark: sum(bool(pattern.search(number)) for number in numbers) for mark, pattern in EVIDENCE.items()}
     if not any(votes.values()) and any(re.fullmatch(r"\D*\d+,\d{3}\D*", number) for number in numbers):
@@ -65,10 +69,10 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
     return "," if votes[","] > votes["."] else "."
 
 
-def kind_of(column: pd.Series, codes: Collection[str] = ()) -> str:
+def kind_of(column: Column, codes: Collection[str] = ()) -> str:
     """ "number", "date", "text" or "empty", by most of a sample."""
     if column.dtype.kind in "iufc":
-        return "number" if len(column) and (pd.notna(column.iat[0]) or column.count()) else "empty"
+        return "number" if len(column) and not (np.isnan(column[0]) and np.isnan(column).all()) else "empty"
     if column.dtype.kind in "Mm" or isinstance(column.dtype, pd.PeriodDtype):
         return "date"
     sample = column.iloc[:: len(column) // 100 + 1].dropna()
@@ -80,12 +84,10 @@ def kind_of(column: pd.Series, codes: Collection[str] = ()) -> str:
     return next((kind for kind, test in tests.items() if sum(map(test, cells)) > len(cells) / 2), "text")
 
 
-def numbers(table: Table, name: str, codes: Collection[str] = ()) -> np.ndarray:
+def numbers(table: Table, name: str, codes: Collection[str] = (), count: int | None = None) -> np.ndarray:
     """A column as numbers, perhaps sharing its memory. A cell that is neither a number nor a blank is refused."""
-    column = table.frame[name]
+    column = table.columns[name][:count]
     if column.dtype.kind in "iufc":
-        if pd.api.types.is_extension_array_dtype(column):
-            return column.to_numpy(float, na_value=np.nan)
         return np.asarray(column, np.result_type(column.dtype, float))
     positions, cells = pd.factorize(column)
     values: list[complex] = []
@@ -93,9 +95,8 @@ def numbers(table: Table, name: str, codes: Collection[str] = ()) -> np.ndarray:
         try:
             values.append(np.nan if cell.strip() in codes else _number(cell, table.decimal))
         except ValueError:
-            line = column.index[np.argmax(positions == index)]
             advice = "Correct it, or list it among the missing-value codes, or choose the other decimal mark."
-            raise table.complaint(name, line, f"is not a number. {advice}") from None
+            raise table.complaint(name, np.argmax(positions == index), f"is not a number. {advice}") from None
     return np.array([*values, np.nan])[positions]
 
 

@@ -6,6 +6,7 @@ from contextlib import suppress
 
 import numpy as np
 import pandas as pd
+import pyarrow
 from pandas.tseries.api import guess_datetime_format
 
 from koopscope.errors import DataError
@@ -21,9 +22,7 @@ SPREADSHEET_ORIGIN = np.datetime64("1899-12-30", "ms")
 
 def dates(table: Table, name: str, account: Account) -> np.ndarray:
     """Dates, or durations for clock times. Times with a zone become UTC, unless they only name local days."""
-    import pyarrow
-
-    column = table.frame[name]
+    column = table.columns[name]
     if isinstance(column.dtype, pd.PeriodDtype):
         return column.dt.to_timestamp().to_numpy()
     if getattr(column.dtype, "tz", None):
@@ -43,9 +42,9 @@ def dates(table: Table, name: str, account: Account) -> np.ndarray:
         stamps = _in_likely_order(text, example, table.name, account)
     else:
         stamps = _parsed(text, "")
-    for line, cell in text[stamps.isna()].items():
+    for row, cell in text[stamps.isna()].items():
         if not is_blank(cell):
-            raise table.complaint(name, line, "is not a date like the others. Correct it, or choose the date_order.")
+            raise table.complaint(name, row, "is not a date like the others. Correct it, or choose the date_order.")
     return stamps.reindex(column.index).to_numpy()
 
 

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections import Counter
-from itertools import groupby, pairwise
+from itertools import groupby, islice, pairwise
 from typing import NamedTuple
 
 from koopscope.reading.tables.cells import is_blank, is_date, is_number, is_value
@@ -11,6 +11,8 @@ from koopscope.reading.tables.cells import is_blank, is_date, is_number, is_valu
 EXAMINED_COLUMNS = 60
 SOLID = 5  # rows of data that cannot be mistaken for a block of details above the table
 COMMENT = r"""[ \t]*"?(?:#(?!N/A|[A-Z/0]+[!?])|%|//|!|```)"""
+COMMENT_LINE, WORD, DIGIT = re.compile(COMMENT), re.compile(r'"[^"]*"|[^ \t]+'), re.compile(r"\d")
+LETTER_OR_DIGIT = re.compile(r"\w")
 SUMMARY = re.compile(r"(?i)(grand |sub)?(totals?|sum|summe|mean|average|median|min|max|count)\b.*")
 UNIT = re.compile(
     r"(?i)[(\[].*[)\]]|.*[/^%°²³µ].*|units?|-|1|[mkcnuhd]?(m|s|g|v|a|w|n|j|l|t|pa|hz|bar|mol)\d?|k|c|f|h|d|sec|min"
@@ -20,25 +22,27 @@ UNIT = re.compile(
 
 def split(line: str, separator: str) -> list[str]:
     if separator == " ":
-        return [cell.strip('"') for cell in re.findall(r'"[^"]*"|[^ \t]+', line)]
-    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+        return [cell.strip('"') for cell in WORD.findall(line)]
+    if '"' in line or not line:
+        return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+    return list(map(str.strip, line.split(separator)))
 
 
 def is_comment(line: str) -> bool:
-    return re.match(COMMENT, line) is not None
+    return COMMENT_LINE.match(line) is not None
 
 
 def likely_separator(lines: list[str]) -> str:
     """The first that cuts most lines into equally many cells, some of them values."""
-    lines = [line[:20_000] for line in lines if re.search(r"\w", line) and not is_comment(line)]
+    lines = [line[:20_000] for line in lines if LETTER_OR_DIGIT.search(line) and not is_comment(line)]
     if lines and (declared := re.fullmatch(r'"?sep=([,;\t|])"?.?', lines[0])):
         return declared[1]
-    sample = [line for line in lines if re.search(r"\d", line)][-40:]
+    sample = list(filter(DIGIT.search, lines))[-40:]
     if not sample:
         return ","
     words = [split(line, " ")[:EXAMINED_COLUMNS] for line in sample]
     is_spaced = 2 * sum(len(row) > 1 and all(map(is_number, row[:-1] or row)) for row in words) > len(words)
-    for separator in "\t;|,":
+    for separator in filter("".join(sample).__contains__, "\t;|,"):
         rows = [split(line, separator)[:EXAMINED_COLUMNS] for line in sample]
         width, count = Counter(map(len, rows)).most_common(1)[0]
         cells = [cell for row in rows if len(row) == width for cell in row]
@@ -110,14 +114,16 @@ class Shape(NamedTuple):
 def first_data_row(rows: list[list[str]], shape: Shape) -> int:
     """The start of the first solid run of data. Blank lines do not end a run."""
     lines = [index for index, row in enumerate(rows) if any(row)]
-    runs = [list(run) for broken, run in groupby(lines, lambda index: shape.interrupts(rows[index])) if not broken]
-    if not runs:
+    run: list[int] = []
+    for broken, group in groupby(lines, lambda index: shape.interrupts(rows[index])):
+        if not broken and len(run := max(run, list(islice(group, SOLID)), key=len)) == SOLID:
+            break
+    if not run:
         return len(rows)
-    run = next(run for run in runs if len(run) >= min(SOLID, max(map(len, runs))))
     above = lines[: lines.index(run[0])][-1:]
     has_header = any(shape.is_heading(rows[index]) and len(rows[index]) <= shape.width + 1 for index in above)
     # Details such as "Station, 12" can lead straight into a header of numbers.
-    for before, after in pairwise(run[:SOLID]):
+    for before, after in pairwise(run):
         if not has_header and _labels_columns(rows[before], rows[after], shape):
             return after
     return run[0]

@@ -1,28 +1,28 @@
-"""Text to a Table. The two ends are examined line by line, and pandas reads what lies between."""
+"""Text to a Table. The two ends are examined line by line, which says how to read what lies between."""
 
 import codecs
 import io
 import re
 
-import numpy as np
-import pandas as pd
-
 from koopscope.errors import DataError
 from koopscope.reading.account import Account
 from koopscope.reading.choices import SEPARATORS
 from koopscope.reading.tables import outline
+from koopscope.reading.tables.body import Dialect, read_rows
 from koopscope.reading.tables.cells import decimal_mark, is_value
-from koopscope.reading.tables.outline import Shape, is_comment, split
+from koopscope.reading.tables.outline import DIGIT, Shape, is_comment, split
 from koopscope.reading.tables.table import Table, require_narrow, unique_names
 
 HEAD_ROWS, MOST_HEAD_LINES, MOST_TAIL_LINES = 60, 5_000, 100
 LONGEST_LINE = 4 * 2**20
+END_BYTES, FILLER = 2**14, b"\r\n \t,;"
+LONE_RETURN, ZONE = re.compile(rb"\r[^\n]"), re.compile(r":\d\d[-+][\d:]+$")
 MARKS = {"point": ".", "comma": ","}
 
 
 def parse(content: bytes, name: str, account: Account, separator: str | None = None) -> Table:
     """`content` is UTF-8. A `separator` is given where the text was written from a worksheet."""
-    if b"\r" in content:
+    if LONE_RETURN.search(content[:END_BYTES] + b"\n" + content[-END_BYTES:]) or b"\n" not in content:
         content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     content = content.replace(b"\0", b"").removeprefix(codecs.BOM_UTF8)
     lines, offsets = _head(content, name, account.choices.header_row or 0)
@@ -49,11 +49,12 @@ def parse(content: bytes, name: str, account: Account, separator: str | None = N
         raise DataError(f"In {name}, the comma of {cell!r} could mark decimals or thousands. Set decimal to say which.")
     decimal = MARKS[account.decide("decimal", "comma" if guess == "," else "point")]
 
-    body = content[offsets[start] : _end(content, offsets[start], shape, separator, name, account)]
-    frame = _frame(body, start, width, separator, decimal, name, account)
+    span = slice(offsets[start], _end(content, offsets[start], shape, separator, name, account))
+    zoned = {at for row in rows[start:] for at, cell in enumerate(row[:width]) if ":" in cell and ZONE.search(cell)}
+    columns, numbers = read_rows(content, span, start + 1, Dialect(separator, decimal, width, zoned), name, account)
     names = unique_names([*labels, *[""] * (width - len(labels))])
     units_by_name = {column: unit.strip("()[]") for column, unit in zip(names, units, strict=False) if unit}
-    return Table(frame.set_axis(names, axis=1), name, units_by_name, any(labels), decimal)
+    return Table(dict(zip(names, columns, strict=True)), numbers, name, units_by_name, any(labels), decimal)
 
 
 def _head(content: bytes, name: str, skipped: int) -> tuple[list[str], list[int]]:
@@ -66,12 +67,12 @@ def _head(content: bytes, name: str, skipped: int) -> tuple[list[str], list[int]
             break
         if len(line) == LONGEST_LINE:
             raise DataError(f"{name} has a line of over {LONGEST_LINE // 2**20} MiB. Save it as .npy or NetCDF.")
-        for _ in range(MOST_TAIL_LINES):  # a quoted cell may run over several lines
+        for _ in range(MOST_TAIL_LINES * (b'"' in line)):  # a quoted cell may run over several lines
             if line.count(b'"') % 2 == 0 or line.startswith(b"#") or not re.search(rb'(^|[,;\t])"[^"]*$', line):
                 break
             line += stream.readline(LONGEST_LINE)
-        lines.append(text := line.decode(errors="replace").rstrip("\n"))
-        numeric += len(lines) > skipped and not is_comment(text) and bool(re.search(r"\d", text))
+        lines.append(text := line.decode(errors="replace").rstrip("\r\n"))
+        numeric += len(lines) > skipped and not is_comment(text) and bool(DIGIT.search(text))
     return lines, offsets
 
 
@@ -106,14 +107,15 @@ def _header(
 
 def _end(content: bytes, start: int, shape: Shape, separator: str, name: str, account: Account) -> int:
     """Where the table ends, above any totals and notes."""
-    tail = content[-LONGEST_LINE:]  # spreadsheets leave thousands of rows of bare separators
-    end = content.find(b"\n", len(content) - len(tail) + len(tail.rstrip(b"\n \t,;"))) + 1 or len(content)
+    # Spreadsheets leave thousands of rows of bare separators.
+    tail = content[-END_BYTES:] if content[-END_BYTES:].strip(FILLER) else content[-LONGEST_LINE:]
+    end = content.find(b"\n", len(content) - len(tail) + len(tail.rstrip(FILLER))) + 1 or len(content)
     skipped = 0
     for _ in range(MOST_TAIL_LINES):
         begin = max(content.rfind(b"\n", start, end - 1) + 1, start)
         line = content[begin:end].decode(errors="replace")
-        row = [] if is_comment(line) else split(line.rstrip("\n"), separator)
-        if row and not line.endswith("\n") and len(row) < shape.width and re.match(r"[-+.\d]", row[0]):
+        row = [] if is_comment(line) else split(line.rstrip("\r\n"), separator)
+        if row and not line.endswith(("\n", "\r")) and len(row) < shape.width and re.match(r"[-+.\d]", row[0]):
             raise DataError(
                 f"{name} is cut short: its last line has {len(row)} of {shape.width} cells. "
                 "Remove that line, or copy the file again."
@@ -125,56 +127,5 @@ def _end(content: bytes, start: int, shape: Shape, separator: str, name: str, ac
     return end
 
 
-def _frame(
-    body: bytes, start: int, width: int, separator: str, decimal: str, name: str, account: Account
-) -> pd.DataFrame:
-    if any(mark in body for mark in (b"#", b"%", b"!")):
-        body = re.sub(rf"(?m)^{outline.COMMENT}.*".encode(), b"", body)
-    if width * (body.count(b"\n") + 1) > 8 * len(body) + 10**6:
-        raise DataError(f"Most lines of {name} have far fewer than its {width:,} columns. Check its separator.")
-    try:
-        frame = pd.read_csv(
-            io.BytesIO(body),
-            sep=r"\s+" if separator == " " else separator,
-            decimal=decimal if decimal != separator else ".",
-            header=None,
-            names=range(width + 1),  # the spare column shows up rows that are too long
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            low_memory=False,
-            encoding_errors="replace",
-        )
-    except pd.errors.ParserError as error:
-        if (found := re.search(r"fields in line (\d+)", str(error))) is None:
-            raise DataError(f"{name} has a quotation mark that is never closed. Close or remove it.") from error
-        raise _misshapen(name, start + int(found[1]), "more", width) from error
-    if not isinstance(frame.index, pd.RangeIndex):
-        raise _misshapen(name, start + 1, "more", width)
-    frame.index += start + 1
-    if (line := frame.pop(width).first_valid_index()) is not None:
-        raise _misshapen(name, line, "more", width)
-    suspects = frame.index[frame[width - 1].isna()]
-    suspects = suspects if separator == " " else suspects[frame.loc[suspects].isna().all(axis=1)]
-    if len(suspects) == 0:
-        return frame
-    # An empty row is layout, while a row of NaN is a missing snapshot. With spaces, a lost cell shifts the rest.
-    lines, empty = body.split(b"\n"), []
-    for line in suspects:
-        text = lines[line - start - 1]
-        if not text.strip(b" \t,;|") or (width > 1 and not text.strip(b' \t,;|"')):
-            empty.append(line)
-        elif separator == " " and len(text.split()) < width and line != frame.index[-1]:
-            raise _misshapen(name, line, "fewer", width)
-    account.tally("Left out", "Empty rows", len(empty))
-    return frame.drop(np.array(empty, int))
-
-
 def _no_numbers(name: str) -> DataError:
     return DataError(f"{name} has no rows of numbers. Check its separator, and keep units in the header only.")
-
-
-def _misshapen(name: str, line: object, comparison: str, width: int) -> DataError:
-    return DataError(
-        f"{name}, line {line}: there are {comparison} cells than the table's {width}. "
-        "Correct the line, or choose another separator or header_row."
-    )

@@ -23,12 +23,12 @@ def one_row_per_time(table: Table, account: Account) -> Table:
 
 def _month_columns(table: Table) -> tuple[str, list[str]] | None:
     """The column of years, and those of the twelve months."""
-    names = list(table.frame.columns)
+    names = list(table.columns)
     if not 13 <= len(names) <= 24:
         return None
     starts = {name[:3].lower(): name for name in reversed(names)}
-    year = next((name for name in names if kind_of(table.frame[name]) == "number" and is_year(table, name)), None)
-    if year is None or table.frame[year].dropna().duplicated().any():
+    year = next((name for name in names if kind_of(table.columns[name]) == "number" and is_year(table, name)), None)
+    if year is None or pd.Series(table.columns[year]).dropna().duplicated().any():
         return None
     if set(MONTHS) <= set(starts):
         return year, [starts[month] for month in MONTHS]
@@ -40,42 +40,43 @@ def _month_columns(table: Table) -> tuple[str, list[str]] | None:
 
 def _by_month(table: Table, year: str, months: list[str], account: Account) -> Table:
     account.say("Time axis", "Each row is a year and each column a month. They were laid end to end.")
-    if others := [name for name, column in table.frame.items() if name not in (year, *months) and column.count()]:
+    if others := [
+        name for name, column in table.columns.items() if name not in (year, *months) and pd.notna(column).any()
+    ]:
         account.say("Left out", f"Columns beside the months: {', '.join(others)}.")
     values = np.stack([numbers(table, name, given_codes(account) or ()) for name in months], axis=1)
     years = np.repeat(numbers(table, year), 12)
     title = table.title if table.title not in ("year", "month") else "value"
-    frame = pd.DataFrame({"year": years, "month": np.tile(np.arange(1, 13), len(values)), title: values.ravel()})
-    return table._replace(frame=frame, units={}, is_named=True)
+    columns = {"year": years, "month": np.tile(np.arange(1, 13), len(values)), title: values.ravel()}
+    return table._replace(columns=columns, lines=np.repeat(table.lines, 12), units={}, is_named=True)
 
 
 def _orientation(table: Table) -> str:
-    names = list(table.frame.columns)
+    names = list(table.columns)
     if len(names) < WIDE:
         return "rows"
-    first = table.frame.iloc[:, 0]
+    first = table.columns[names[0]]
     is_labelled = kind_of(first) == "text"
     if all(map(is_date, names[-WIDE + 1 :])) or (is_labelled and all(map(is_number, names[-WIDE + 1 :]))):
         return "columns"
-    if table.is_named or not all(dtype.kind in "iuf" for dtype in table.frame.dtypes):
+    if table.is_named or not all(column.dtype.kind in "iuf" for column in table.columns.values()):
         return "rows"
-    gaps = np.diff(first.to_numpy(float, na_value=np.nan))
+    gaps = np.diff(first.astype(float))
     is_timed = len(gaps) > 1 and gaps.min() > 0.5 * np.median(gaps) > 0
-    return "rows" if is_timed else likely_orientation(table.frame.to_numpy(float, na_value=np.nan), time_last=False)
+    return "rows" if is_timed else likely_orientation(np.array(list(table.columns.values()), float).T, time_last=False)
 
 
 def _turned(table: Table, account: Account) -> Table:
     """A column of text names the variables, and a header of dates or numbers gives the times."""
-    require_narrow(len(table.frame), f"Turned, {table.name}")
+    require_narrow(len(table.lines), f"Turned, {table.name}")
     account.say("Time axis", "Each column is taken to be one time.")
-    kinds = {name: kind_of(column) for name, column in table.frame.items()}
+    kinds = {name: kind_of(column) for name, column in table.columns.items()}
     timed = [name for name in kinds if is_date(name) or is_number(name)]
     is_timed = 2 * len(timed) > len(kinds)
     columns = timed if is_timed else [name for name, kind in kinds.items() if kind == "number"]
     label = next((name for name, kind in kinds.items() if kind == "text"), None)
-    names = table.frame[label].fillna("").astype(str).tolist() if label else [""] * len(table.frame)
+    names = table.columns[label].astype(object).fillna("").astype(str).tolist() if label else [""] * len(table.lines)
     values = np.array([numbers(table, name, given_codes(account) or ()) for name in columns]).reshape(-1, len(names))
-    frame = pd.DataFrame(values, pd.RangeIndex(1, len(values) + 1), unique_names([*names, "time"])[:-1])
-    if is_timed:
-        frame.insert(0, unique_names([*names, "time"])[-1], columns)
-    return table._replace(frame=frame, units={}, is_named=label is not None)
+    *names, time = unique_names([*names, "time"])
+    turned = ({time: pd.Series(columns)} if is_timed else {}) | dict(zip(names, values.T, strict=True))
+    return table._replace(columns=turned, lines=range(1, len(values) + 1), units={}, is_named=label is not None)

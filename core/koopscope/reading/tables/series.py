@@ -1,4 +1,4 @@
-"""A table's columns as series: which are variables, and which tell trials apart."""
+"""A table's columns as series: which of them are variables."""
 
 import re
 from pathlib import Path
@@ -13,30 +13,29 @@ from koopscope.reading.account import Account, listed, name_and_unit
 from koopscope.reading.choices import NONE
 from koopscope.reading.codes import given_codes, without_codes
 from koopscope.reading.files import File
-from koopscope.reading.joining import BY_FILE, TRIAL_NAME
 from koopscope.reading.stamps import as_snapshot
 from koopscope.reading.tables import reshaping
 from koopscope.reading.tables.cells import kind_of, numbers
 from koopscope.reading.tables.outline import EXAMINED_COLUMNS
 from koopscope.reading.tables.table import Table
 from koopscope.reading.tables.timing import COUNTER_NAME, WRAPPING, Timing, timing
+from koopscope.reading.tables.trials import trials
 
 # Columns about the measurements are offered, but are not chosen unasked.
 ANCILLARY = re.compile(r"(?i)#.*|missing|n_?days|(.*[ _])?(flags?|qc|quality|status|unc|uncertainty|s(t)?dev|stderr)")
 BLOCK_ROWS = 2**13  # columns are woven into rows a block at a time, which stays in the cache
-RESTART = "restart of time"
 
 
 def series_of(table: Table, account: Account) -> list[xr.DataArray]:
-    if table.frame.empty:
+    if not (table.columns and len(table.lines)):
         raise DataError(f"{table.name} has no rows of data.")
     codes = given_codes(account) or []
     table = reshaping.one_row_per_time(table, account)
-    kinds = {name: kind_of(column, codes) for name, column in table.frame.items()}
+    kinds = {name: kind_of(column, codes) for name, column in table.columns.items()}
     is_snapshot = account.choices.orientation == "files"
     clock = Timing([]) if is_snapshot else timing(table, dict(list(kinds.items())[:EXAMINED_COLUMNS]), account)
     kinds = {name: kind for name, kind in kinds.items() if name not in clock.columns}
-    trial, groups = (NONE, None) if is_snapshot else _trials(table, kinds, clock, account)
+    trial, groups = (NONE, None) if is_snapshot else trials(table, kinds, clock.stamps, account)
     kinds.pop(trial, None)
 
     numeric = [name for name, kind in kinds.items() if kind == "number"]
@@ -48,17 +47,21 @@ def series_of(table: Table, account: Account) -> list[xr.DataArray]:
     if unused := unused + [name for name in counters if name not in names]:
         account.say("Left out", f"Columns of text, indices or nothing: {listed(unused)}.")
     if not names:
-        examples = [str(table.frame[name].dropna().iloc[0])[:30] for name, kind in kinds.items() if kind == "text"][:1]
+        examples = [str(table.columns[name].dropna().iloc[0])[:30] for name, kind in kinds.items() if kind == "text"][
+            :1
+        ]
         cause = f"Cells such as {examples[0]!r} are text: keep units in the header, and check" if examples else "Check"
         raise DataError(f"{table.name} has no column of numbers to analyse. {cause} its separator and time_column.")
     likely = [name for name in names if not (ANCILLARY.fullmatch(name) or WRAPPING.fullmatch(name))] or names
     if len(likely) <= WIDEST_TABLE:  # a column that is mostly empty would take the other columns' rows with it
-        counts = {name: table.frame[name].iloc[:: len(table.frame) // 5000 + 1].count() for name in likely}
+        counts = {
+            name: np.count_nonzero(pd.notna(table.columns[name][:: len(table.lines) // 5000 + 1])) for name in likely
+        }
         likely = [name for name in likely if 2 * counts[name] > max(counts.values())] or likely
     chosen = account.variables(likely, names)
 
     columns = [without_codes(numbers(table, name, codes), account) for name in chosen]
-    values = np.empty((len(table.frame), len(chosen)), np.result_type(*{column.dtype for column in columns}))
+    values = np.empty((len(table.lines), len(chosen)), np.result_type(*{column.dtype for column in columns}))
     for start in range(0, len(values), BLOCK_ROWS):
         rows = slice(start, start + BLOCK_ROWS)
         np.stack([column[rows] for column in columns], axis=1, out=values[rows])
@@ -76,55 +79,15 @@ def series_of(table: Table, account: Account) -> list[xr.DataArray]:
     return [series] if groups is None else [series[rows] for rows in groups]
 
 
-def _trials(
-    table: Table, kinds: dict[str, str], clock: Timing, account: Account
-) -> tuple[str, list[np.ndarray] | None]:
-    """The column that names each row's trial, and the rows of each."""
-    frame, stamps = table.frame, clock.stamps
-    head = frame.iloc[:2000]
-    labels = [
-        name
-        for name, kind in list(kinds.items())[:EXAMINED_COLUMNS]
-        if kind in ("text", "number") and head[name].nunique() <= len(head) / 2
-    ]
-    guess = next((name for name in labels if TRIAL_NAME.fullmatch(name) and frame[name].nunique() > 1), NONE)
-    restarts = np.empty(0, int)
-    if (
-        stamps is not None
-        and guess == NONE
-        and not np.all(stamps[1:] > stamps[:-1])
-        and pd.Index(stamps).duplicated().mean() > 0.2
-    ):
-        separating = (
-            name for name in labels if not pd.DataFrame({0: stamps, 1: frame[name].to_numpy()}).duplicated().any()
-        )
-        restarts = 1 + np.flatnonzero(stamps[1:] <= stamps[:-1])
-        is_restarted = stamps.dtype.kind == "f" and np.diff(np.r_[0, restarts, len(stamps)]).min() > 2
-        guess = min(separating, key=lambda name: frame[name].nunique(), default=RESTART if is_restarted else NONE)
-        guess = (
-            guess if guess not in frame or frame[guess].nunique() <= 2 * len(frame) / len(pd.unique(stamps)) else NONE
-        )
-    if account.choices.trial_column == BY_FILE:
-        return NONE, None
-    given = [name for name in kinds if name == account.choices.trial_column and name not in labels]
-    trial = account.pick("trial_column", guess, [*labels, *given, *[RESTART] * bool(len(restarts)), NONE])
-    if trial == NONE:
-        return trial, None
-    account.say("Trials", f"Trials are told apart by {'each ' * (trial == RESTART)}{trial}.")
-    if trial == RESTART:
-        return trial, np.split(np.arange(len(frame)), restarts)
-    return trial, list(frame.groupby(trial, sort=False, dropna=False, observed=True).indices.values())
-
-
 def _only_counts(table: Table, name: str, clock: Timing) -> bool:
     """Whether a column numbers the rows, or tells the time again in other units."""
-    column = table.frame[name]
+    column = table.columns[name]
     if column.dtype.kind not in "iuf" or len(column) < 4:
         return False
     if column.dtype.kind != "f" and COUNTER_NAME.fullmatch(name):
         return True
-    rows = np.unique(np.linspace(0, len(column) - 1, 200).astype(int))
-    values = column.iloc[rows].to_numpy(float, na_value=np.nan)
+    rows = np.append(np.arange(0, len(column) - 1, len(column) // 200 + 1), len(column) - 1)
+    values = column[rows].astype(float)
     if not np.isfinite(values).all():
         return False
     if np.all(values - values[0] == rows) and (values[0] in (0, 1) or COUNTER_NAME.fullmatch(name)):
@@ -150,6 +113,6 @@ def _point_out_spike(values: np.ndarray, names: list[str], table: Table, account
     ]:
         account.say(
             "Variables",
-            f"{names[column]} is {values[row, column]:.5g} on line {table.frame.index[row]}, far from its other "
+            f"{names[column]} is {values[row, column]:.5g} on line {table.lines[row]}, far from its other "
             "values. If that is a start-up spike, begin the time range after it.",
         )

@@ -39,11 +39,7 @@ class Timing(NamedTuple):
 def timing(table: Table, kinds: dict[str, str], account: Account) -> Timing:
     """`kinds` has the kind of each of the columns that are examined."""
     parts, dated = _parts(table, kinds), [name for name, kind in kinds.items() if kind == "date"]
-    clocks = [
-        name
-        for name in dated
-        if re.fullmatch(CLOCK, str(table.frame[name].iloc[:SAMPLE_ROWS].dropna().head(1).squeeze()).strip())
-    ]
+    clocks = [name for name in dated if _is_clock(table.columns[name])]
     days = [name for name in dated if name not in clocks]
     groups = [days[:1] + clocks[:1]] * bool(days and clocks) + [[name] for name in days]
     groups += [list(parts.values())] * (len(parts) > 1) + [[name] for name in clocks]
@@ -76,6 +72,12 @@ def timing(table: Table, kinds: dict[str, str], account: Account) -> Timing:
     return Timing(columns, values, _unit(label, unit or table.units.get(choice, ""), values))
 
 
+def _is_clock(column: pd.Series) -> bool:
+    if column.dtype.kind in "Mm":
+        return False
+    return re.fullmatch(CLOCK, str(column[:SAMPLE_ROWS].dropna().head(1).squeeze()).strip()) is not None
+
+
 def _unit(label: str, unit: str, values: np.ndarray) -> str:
     if unit:
         return plain_unit(unit)
@@ -87,9 +89,9 @@ def _unit(label: str, unit: str, values: np.ndarray) -> str:
 
 def _sample(table: Table, name: str) -> np.ndarray:
     try:
-        values = numbers(table._replace(frame=table.frame[[name]].iloc[:SAMPLE_ROWS]), name).real
+        values = numbers(table, name, count=SAMPLE_ROWS).real
     except DataError:
-        values = pd.to_numeric(table.frame[name].iloc[:SAMPLE_ROWS], errors="coerce").to_numpy(float)
+        values = pd.to_numeric(table.columns[name][:SAMPLE_ROWS], errors="coerce").to_numpy(float)
     return values[np.isfinite(values)]
 
 
@@ -101,17 +103,16 @@ def _is_time(table: Table, name: str) -> bool:
     """By its name, if it could be; and the first column also by running evenly."""
     label = name_and_unit(name)[0]
     if TIME_NAME.fullmatch(label) and label != "T":
-        values = _sample(table, name)
-        gaps = np.diff(values)
-        if re.fullmatch("(?i)time|date|timestamp|datetime", label) or len(gaps) < 2:
+        if re.fullmatch("(?i)time|date|timestamp|datetime", label) or len(values := _sample(table, name)) < 3:
             return True
+        gaps = np.diff(values)
         if WRAPPING.fullmatch(label) and gaps.min() < 0 < gaps.max():
             return False
         moving = gaps[gaps != 0]
         is_stepped = len(moving) > 2 and np.all(moving == moving[0]) and label != "t"
         is_ordered = max(np.mean(gaps > 0), np.mean(gaps < 0)) > 0.85
         return bool(is_ordered or is_stepped or _is_even(np.diff(np.sort(values))))
-    if name != table.frame.columns[0] or table.frame.shape[1] == 1:
+    if name != next(iter(table.columns)) or len(table.columns) == 1:
         return False
     values = _sample(table, name)
     gaps = np.diff(values)
@@ -163,14 +164,14 @@ def _fits_part(table: Table, name: str, position: int, earlier: list[str]) -> bo
     if position == 0:
         return is_year(table, name)
     values, (low, high) = _sample(table, name), ((1, 12), (1, 31), (0, 24), (0, 59), (0, 59))[position - 1]
-    is_needed = table.frame[earlier].iloc[:SAMPLE_ROWS].duplicated().mean() > 0.3
+    is_needed = pd.DataFrame({part: table.columns[part][:SAMPLE_ROWS] for part in earlier}).duplicated().mean() > 0.3
     return bool(is_needed and np.all((values % 1 == 0) & (values >= low) & (values <= high)))
 
 
 def _assembled(table: Table, parts: dict[str, str]) -> np.ndarray:
     fields = {}
     for part, name in parts.items():
-        column = table.frame[name]
+        column = table.columns[name]
         by_name = (
             None
             if column.dtype.kind in "iuf"
@@ -185,9 +186,7 @@ def _assembled(table: Table, parts: dict[str, str]) -> np.ndarray:
     days = months.astype("M8[D]") + (day - 1)
     for part, wrong in (("month", (month < 1) | (month > 12)), ("day", days.astype("M8[M]") != months)):
         if wrong.any():
-            raise table.complaint(
-                parts[part], table.frame.index[wrong][0], f"is not a {part} of that year. Correct it."
-            )
+            raise table.complaint(parts[part], wrong.argmax(), f"is not a {part} of that year. Correct it.")
     lengths = {"day of year": 86_400, "hour": 3_600, "minute": 60, "second": 1}
     seconds = sum(
         length * (fields[part] - (part == "day of year")) for part, length in lengths.items() if part in fields
