@@ -33,13 +33,13 @@ def drawn(figure, name):
 def test_a_series_follows_its_options_and_its_script_gives_its_result():
     page = page_of("lorenz", count=700)
     assert "it turned out to be" in page.headline.words and "baseline" in page.method.words
-    assert len(drawn(page.scores.error.figure, "error lines")["name"]) == 10
+    assert len(drawn(page.errors.chart.figure, "error lines")["name"]) == 10
     baselines = page.findings.skill["error"].sel(forecaster=["climatology", "persistence", "trend"])
     assert (
-        page.scores.error.figure.y_range.start
+        page.errors.chart.figure.y_range.start
         < baselines.min()
         < baselines.max()
-        < page.scores.error.figure.y_range.end
+        < page.errors.chart.figure.y_range.end
     )
 
     settled(page, start="end", horizon=10, lead=99, variable="z", partial=True, method="koopman-modes", cut=0.9)
@@ -49,7 +49,7 @@ def test_a_series_follows_its_options_and_its_script_gives_its_result():
     exec(page.script(), scope)
     xr.testing.assert_allclose(scope["result"], page.result())
     assert page.result().attrs["method"] == "koopman-modes"
-    np.testing.assert_allclose(drawn(page.fan.figure, "fan band")["mean"][1:], page.result()["mean"][:, 0])
+    np.testing.assert_allclose(drawn(page.fan.figure, "fan band")["y"][1:], page.result()["mean"][:, 0])
 
 
 def test_options_that_do_not_fit_the_source_give_way():
@@ -78,5 +78,5 @@ def test_any_series_or_field_is_drawn(monkeypatch, seed):
     assert "is forecast to be" in page.headline.words
     assert np.isfinite(drawn(page.fan.figure, "fan band")["upper"]).all()
     if seed == 9_001:
-        page.maps.picker.sliders["row"].widget.value += 2
-        assert settled(page).options.cell == 23
+        page.maps.move(np.array([0, 1]))
+        assert settled(page).options.cell == 13 and "= 3, " in page.caption.words

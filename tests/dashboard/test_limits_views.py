@@ -40,14 +40,14 @@ def test_each_trap_fools_a_small_effort_and_not_a_large_one(app, family):
 @pytest.mark.parametrize("family", ["cat", "doubling"])
 def test_the_mixing_maps_have_no_depth(app, family):
     page = shown(app, tab="traps", family=family)
-    assert "only 0 and 1" in page.headline.words and not page.open_view.form.controls["depth"].widget.visible
+    assert "only 0 and 1" in page.headline.words and not page.section.form.controls["depth"].visible
     assert_reproduced(app, page)
 
 
 def test_walking_the_grid_names_the_limit_that_was_taken_too_soon(app):
     page = shown(app, tab="order")
     assert page.headline.lead == "N has outrun M."
-    page.open_view.pick(4, 4)
+    page.section.pick(4, 4)
     assert shown(app).headline.lead == "In order." and (page.options.count, page.options.size) == (10_000_000, 48)
     assert shown(app, size=16).headline.lead == "ε has outrun N."
     assert_reproduced(app, page)
@@ -59,7 +59,7 @@ def test_the_guide_follows_what_is_ticked_and_only_its_controls_show(app):
     assert shown(app, tab="guide").headline.lead == "Three limits."
     page = shown(app, modulus=True, preserves_measure=True)
     assert page.headline.lead == "One limit." and "Algorithm 1" in page.headline.words
-    assert [controls for controls in page.controls if controls.visible] == [page.open_view.controls]
+    assert [controls for controls in page.controls if controls.visible] == [page.section.controls]
     assert_reproduced(app, page)
 
 

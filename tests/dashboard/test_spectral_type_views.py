@@ -8,7 +8,7 @@ import xarray as xr
 import koopscope as ks
 from headless import opened, settle
 from koopscope_dashboard import analyses
-from koopscope_dashboard.plots import coherent, spectral_measure
+from koopscope_dashboard.plots import coherent, spectral_measure, thinning
 
 
 def visit(query):
@@ -55,5 +55,5 @@ def test_thinning_the_density_keeps_its_peak_and_the_plots_render():
     found = ks.spectral.analyse(ks.systems.Torus().sample(20_000))
     smoothed = found.measure.smoothed(found.measure.finest)
     curve = spectral_measure.density(smoothed)
-    assert len(curve) <= spectral_measure.MOST_POINTS < len(smoothed) and curve["density"].max() == smoothed.max()
+    assert len(curve) <= thinning.MOST_POINTS < len(smoothed) and curve["density"].max() == smoothed.max()
     assert hv.render(coherent.painted(found.attractor(), None)).xaxis[0].axis_label == "first"

@@ -5,7 +5,7 @@ import xarray as xr
 import headless
 import koopscope as ks
 from koopscope_dashboard import analyses
-from koopscope_dashboard.jobs import Job
+from koopscope_dashboard.work.jobs import Job
 
 
 def settle(app):
@@ -34,20 +34,20 @@ def test_moving_the_level_recomputes_nothing(monkeypatch):
     before = page.headline.words
     monkeypatch.setattr(Job, "start", lambda *_: pytest.fail("a job was started"))
     with ks.progress.watching(lambda _: pytest.fail("numerical work was done")):
-        page.form.ladders["level"].move_to(0.5)
+        page.form.controls["level"].value = 0.5
     radius = np.sqrt(1 - 0.5 ** (2 / page.study.basin.cost[0]))
     assert np.nanmax(drawn(page, "boundary")) == pytest.approx(radius, abs=0.01)
     assert np.nanmax(drawn(page, "truth")) == pytest.approx(1, abs=0.01) and page.headline.words != before
-    assert "The prediction failed." in page.tabs.card.caption.lead
+    assert "The prediction failed." in page.section.caption.lead
 
 
 def test_a_slice_of_three_variables_its_link_and_its_script():
     app, page = opened("source=governed-machine&view.samples=1000&view.plane=1-3&view.offset=-0.2&view.level=0.3")
     assert "this slice" in page.headline.words and "speed = −0.6" in page.method.words
-    assert page.form.plain["plane"].widget.value_label == "angle and power"
+    assert page.form.controls["plane"].options["angle and power"] == page.form.controls["plane"].value
     page.pick(2.5, 1.0)
     settle(app)
-    assert "(2.5, −0.6, 1)" in page.tabs.card.caption.words and "does not return" in page.tabs.card.caption.words
+    assert "(2.5, −0.6, 1)" in page.section.caption.words and "does not return" in page.section.caption.words
     assert "view.launch_across=2.5" in app.tools.address
     assert_script_gives_result(page, system=app.store.system)
 
@@ -60,10 +60,10 @@ def test_recorded_trajectories_have_no_true_boundary(monkeypatch):
     app, page = opened("source=ecg&view.samples=1225&view.sweep=2500")
     assert "predicted to return to (5" in page.headline.words and "misclassified" not in page.headline.words
     assert len(drawn(page, "truth")) == 0 and len(drawn(page, "flow")) > 0
-    assert "recorded trajectory" in page.tabs.card.caption.words and "nominal" in page.tabs.card.note.words
+    assert "recorded trajectory" in page.section.caption.words and "nominal" in page.section.note.words
     for tab in ("distance", "count"):
         page.options.tab = tab
-        assert "held-out residual" in settle(app).tabs.card.caption.words
+        assert "held-out residual" in settle(app).section.caption.words
     assert_script_gives_result(page, data=data)
 
 

@@ -11,6 +11,7 @@ import koopscope as ks
 from headless import opened, settle
 from koopscope_dashboard import figures
 from koopscope_dashboard.cli import main
+from koopscope_dashboard.plots import preview, thinning
 from koopscope_dashboard.recipes import Files
 from signals import MARKED_UP, write_tides
 
@@ -60,7 +61,7 @@ def test_a_file_is_understood_corrected_and_used_on_every_page(tides):
     app = dropped(opened("page=your-data"), tides)
     page, card = app.page, app.page.tabs.card
     assert "period of 12.4 hours" in page.headline.words and MARKED_UP[0] in str(card.account.rows)
-    card.corrections.controls["variable"].widget.value = [MARKED_UP[1]]
+    card.corrections.controls["variable"].value = [MARKED_UP[1]]
     settle(app.store.activity)
     assert app.store.opened.layout.names == [MARKED_UP[1]] and "read.variable=%3D1%2B1" in app.tools.address
     with contextlib.chdir(tides.parent):
@@ -68,9 +69,9 @@ def test_a_file_is_understood_corrected_and_used_on_every_page(tides):
         xr.testing.assert_allclose(run(takeaway.script), takeaway.result)
     assert str(tides.parent) not in takeaway.script + takeaway.link
 
-    card.corrections.controls["variable"].widget.value = list(MARKED_UP)
+    card.corrections.controls["variable"].value = list(MARKED_UP)
     settle(app.store.activity)
-    page.findings.compare.clicks += 1
+    page.findings.compare.press()
     settle(app.store.activity)
     assert "(recommended)" in page.findings.trials.rows[0][0]
     for key in ("spectrum", "modes", "forecast", "spectral-type"):
@@ -79,15 +80,17 @@ def test_a_file_is_understood_corrected_and_used_on_every_page(tides):
         assert app.problem.words == "" and "tides.csv" in app.page.headline.lead and app.page.result() is not None
 
 
-def test_a_unit_of_time_stays_text_in_table_headers(tides):
-    app = opened("source=file&read.dt=1&read.time_unit=<i>&dictionary=delays&size=20", files=Files((str(tides),)))
-    assert app.page.table.grid.header_tooltips["Period"] == "In &lt;i&gt;s"
+def test_a_long_preview_keeps_a_spike_beside_a_missing_value_and_shows_a_gap():
+    values = np.sin(np.arange(100_000.0))
+    values[500:502], values[50_000:51_000] = (np.nan, 9), np.nan
+    shown = preview.series(np.arange(len(values)), values, "time", "height")["y"]
+    assert len(shown) <= thinning.MOST_POINTS and np.nanmax(shown) == 9 and 10 <= np.isnan(shown).sum() <= 12
 
 
 def test_a_bad_file_or_correction_loses_nothing(tides, tmp_path):
     app = dropped(opened("page=your-data"), tides)
     card, recipe, account = app.page.tabs.card, app.store.recipe, app.page.tabs.card.account.rows
-    card.corrections.controls["start"].widget.value = "soon"
+    card.corrections.controls["start"].value = "soon"
     settle(app.store.activity)
     assert "soon" in card.refusal.words and app.store.recipe == recipe
     (broken := tmp_path / "broken.nc").write_bytes(b"CDF\x01 cut short")
@@ -113,7 +116,7 @@ def test_a_saved_result_reopens_with_its_numbers_and_its_view(tmp_path):
     first.tools.takeaway(first.page).write(tmp_path / "saved.nc")
     app = dropped(opened("page=your-data"), tmp_path / "saved.nc")
     assert app.page.headline.words == first.page.headline.words and "12.57" in app.page.tabs.card.saved.rows[0]
-    app.page.tabs.card.reopen.clicks += 1
+    app.page.tabs.card.reopen.press()
     settle(app.store.activity)
     assert app.store.recipe == first.store.recipe and app.store.page == "spectrum"
 

@@ -5,8 +5,8 @@ import xarray as xr
 
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.backend import hv
+from koopscope_dashboard.plots.names import frequency_label
 from koopscope_dashboard.plots.painting import LARGE_CLOUD, Painting
-from koopscope_dashboard.plots.spectral_measure import frequency_label
 
 CYCLES_SHOWN = 20
 MOST_POINTS = 1_500

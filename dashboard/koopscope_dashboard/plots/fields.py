@@ -5,31 +5,12 @@ import calendar
 import numpy as np
 import xarray as xr
 
-from koopscope.results.summary import duration
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.backend import hv
 from koopscope_dashboard.plots.geography import short_sea_name
-from koopscope_dashboard.text import group_name
+from koopscope_dashboard.plots.names import period_name
 
 SMALLEST_SHARE = 0.02  # a sea with less than this of every mode is left out
-
-
-def mode_name(mode: xr.Dataset) -> str:
-    """'seasonal, 12 months'."""
-    group, period = group_name(mode["group"].item(), mode), mode["period"].item()
-    if group == "mean":
-        return group
-    return f"{group}, {duration(period, mode.attrs['time_unit']) if np.isfinite(period) else 'no cycle'}"
-
-
-def cell_series(series: xr.Dataset, time_unit: str) -> hv.Overlay:
-    times, label = style.time_axis(series["time"].values, time_unit)
-    return (
-        hv.Curve((times, series["observed"].values), label="data").opts(color=style.GREY, line_width=1, framewise=True)
-        * hv.Curve((times, series["rebuilt"].values), label="rebuilt").opts(
-            color=style.BLUE, line_width=1.3, framewise=True
-        )
-    ).opts(xlabel=label, ylabel=series.attrs["units"], legend_position="top", **style.CHART)
 
 
 def hidden_envelopes(hidden: xr.Dataset) -> hv.Overlay:
@@ -38,10 +19,8 @@ def hidden_envelopes(hidden: xr.Dataset) -> hv.Overlay:
     curves = []
     for index in range(hidden.sizes["mode"]):
         mode, colour = hidden.isel(mode=index), style.CYCLE[index % len(style.CYCLE)]
-        name = mode_name(mode).split(", ")[1]
-        curves.append(
-            hv.Curve((times, np.abs(mode["eigenfunction"].values)), label=name).opts(color=colour, line_width=1.5)
-        )
+        size = hv.Curve((times, np.abs(mode["eigenfunction"].values)), label=_period(mode))
+        curves.append(size.opts(color=colour, line_width=1.5))
         curves.append(hv.Curve((times, mode["envelope"].values)).opts(color=colour, line_dash="dashed", line_width=1))
     return hv.Overlay(curves).opts(xlabel=label, ylabel="|φ|", legend_position="top", **style.CHART)
 
@@ -55,7 +34,7 @@ def hidden_waves(hidden: xr.Dataset, shown: int = 4) -> hv.Overlay:
         values = mode["eigenfunction"].values.real
         scaled = (values - values.mean()) / np.ptp(values) - 1.15 * index
         curves.append(hv.Curve((times, scaled)).opts(color=style.CYCLE[index], line_width=1))
-        ticks.append((-1.15 * index, mode_name(mode).split(", ")[1]))
+        ticks.append((-1.15 * index, _period(mode)))
     return hv.Overlay(curves).opts(xlabel=label, ylabel="Re φ", hooks=[style.ticking(yaxis=ticks)], **style.CHART)
 
 
@@ -104,3 +83,7 @@ def lagged_correlations(table: xr.DataArray) -> hv.Image:
         title=table["part"].item().capitalize(),
         **style.CHART | {"show_grid": False, "tools": ["hover"]},
     )
+
+
+def _period(mode: xr.Dataset) -> str:
+    return period_name(mode["period"].item(), mode.attrs["time_unit"])

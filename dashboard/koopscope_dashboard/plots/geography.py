@@ -1,4 +1,4 @@
-"""What lies under and over a map: land, coast, a graticule and the names of seas."""
+"""What lies under and over a map: land, a graticule and the names of seas."""
 
 import numpy as np
 import xarray as xr
@@ -7,6 +7,7 @@ from scipy import ndimage
 import koopscope as ks
 from koopscope.records import SEAS
 from koopscope_dashboard.plots.contours import Contours, Path
+from koopscope_dashboard.plots.names import with_units
 
 PARALLELS, MERIDIANS = (50, 60, 70, 80), range(0, 180, 30)
 NAMED_MERIDIANS = {(55, 90): "90°E", (55, 120): "120°E", (62, 60): "60°E"}  # on land
@@ -15,6 +16,7 @@ SMALLEST_NAMED_SEA = 0.015  # share of the analysed cells
 AXIS_NAMES = dict.fromkeys(("lat", "latitude", "degrees_north"), "latitude (°N)")
 AXIS_NAMES |= dict.fromkeys(("lon", "longitude", "degrees_east"), "longitude (°E)")
 MOST_PIXELS = 800  # along an axis whose cells differ in size
+NOTHING = Path(np.empty(0), np.empty(0))
 
 
 class Geography:
@@ -42,11 +44,9 @@ class Geography:
         # Values run on under the land for two cells, so that the smooth coast shows no gaps beside it.
         distance, nearest = ndimage.distance_transform_edt(~grid.values, return_indices=True)
         self._nearest = tuple(np.where(self._land & (distance <= 2), nearest, np.indices(grid.shape)))
-        self.land, self.coast = self._outline(self._land)
-        self.hole = (
-            self._outline(grid["pole_hole"].values & ~grid.values)[0] if "pole_hole" in grid.coords else _nothing()
-        )
-        self.graticule, self.degrees = self._graticule() if self.is_polar else (_nothing(), [])
+        self.land = self._outline(self._land)
+        self.hole = self._outline(grid["pole_hole"].values & ~grid.values) if "pole_hole" in grid.coords else NOTHING
+        self.graticule, self.degrees = self._graticule() if self.is_polar else (NOTHING, [])
         self.seas = self._sea_names() if "sea" in grid.coords else []
 
     @property
@@ -57,11 +57,11 @@ class Geography:
     def pixels(self, field: xr.DataArray) -> np.ndarray:
         return field.isel(self._cut).values[self._nearest].astype(np.float32)
 
-    def _outline(self, mask: np.ndarray) -> tuple[Path, Path]:
-        """The filled region and its edge. The padding lets the region reach the frame."""
+    def _outline(self, mask: np.ndarray) -> Path:
+        """The padding takes the region beyond the frame, where its edge is not seen."""
         x, y = (np.r_[2 * axis[0] - axis[1], axis, 2 * axis[-1] - axis[-2]] for axis in (self.x, self.y))
         contours = Contours(x, y, -ndimage.gaussian_filter(np.pad(mask, 1, "edge").astype(float), 0.55))
-        return contours.below(-0.5), contours.line(-0.5)
+        return contours.below(-0.5)
 
     def _graticule(self) -> tuple[Path, list[tuple[float, float, str]]]:
         latitude, longitude = np.abs(self.grid["latitude"].values), self.grid["longitude"].values
@@ -104,8 +104,7 @@ def short_sea_name(name: str) -> str:
 
 def _axis_name(axis: xr.DataArray) -> str:
     units = axis.attrs.get("units")
-    known = AXIS_NAMES.get(str(axis.name)) or AXIS_NAMES.get(str(units))
-    return known or (f"{axis.name} ({units})" if units else str(axis.name))
+    return AXIS_NAMES.get(str(axis.name)) or AXIS_NAMES.get(str(units)) or with_units(axis.name, units)
 
 
 def _even(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -122,7 +121,3 @@ def _even(centres: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 def _edges(centres: np.ndarray) -> tuple[float, float]:
     half = (centres[1] - centres[0]) / 2
     return centres[0] - half, centres[-1] + half
-
-
-def _nothing() -> Path:
-    return Path(np.empty(0), np.empty(0))

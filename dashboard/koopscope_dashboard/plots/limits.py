@@ -138,6 +138,6 @@ def _falling(layers: list[hv.Element], across: str, up: str, values: xr.DataArra
 def _chart(layers: list[hv.Element], across: str, up: str, **look: Any) -> hv.Overlay:
     legend = {
         "legend_position": "top",
-        "legend_opts": {"padding": 0, "margin": 2, "location": "center", "label_text_font_size": "13px"},
+        "legend_opts": {"padding": 0, "margin": 2, "location": "center"},
     }
     return hv.Overlay(layers).opts(xlabel=across, ylabel=up, **legend, **look, **style.CHART)

@@ -4,15 +4,17 @@ from functools import singledispatch
 from typing import NamedTuple
 
 import numpy as np
+from bokeh import models
 from bokeh.core.properties import value
 
 from koopscope.limits import CatMap, DoublingMap, Family, IntegerShift, IntervalMap, SkewProduct, TwistedDisk
 from koopscope_dashboard.plots import style
-from koopscope_dashboard.plots.answers import NOTHING, RIM, add_legend, fixed_figure
+from koopscope_dashboard.plots.answers import NOTHING, RIM
+from koopscope_dashboard.plots.drawing import Drawing, room
 
-WIDTH, HEIGHT = 420, 170
+ASPECT = 2.5
 GAP = complex(np.nan, np.nan)
-PAIR = (-1.05 * WIDTH / HEIGHT, 1.05 * WIDTH / HEIGHT, -1.05, 1.05)  # a window for two undistorted unit disks
+PAIR = (-1.05 * ASPECT, 1.05 * ASPECT, -1.05, 1.05)  # a window for two undistorted unit disks
 APART = 1.25
 HALVINGS = 10  # of the radius, from a disk's rim to its centre
 
@@ -123,28 +125,23 @@ def _band(left: float, right: float, height: float) -> np.ndarray:
     return np.array([left, right, right, left]) + 1j * height * np.array([-1, -1, 1, 1])
 
 
-class PortraitFigure:
+class PortraitFigure(Drawing):
     def __init__(self) -> None:
-        self.figure = plot = fixed_figure("portrait", WIDTH, HEIGHT, title=" ", min_border_left=62)
-        plot.title.update(text_font_size="13px", text_font_style="normal")
-        self._sources = [style.empty_source(f"portrait {name}", "x", "y") for name in ("system", "other", "shaded")]
-        system, other, shaded = ({"x": "x", "y": "y", "source": source} for source in self._sources)
+        super().__init__("portrait", title=" ")
+        self.shape(ASPECT, room(less=500, share=0.5, least=130), top=26, left=62, bottom=76, right=8)
         layers = {
-            "shaded": plot.patch(**shaded, fill_color=style.GREY, fill_alpha=0.3, line_color=None),
-            "other": plot.line(**other, line_color=style.PURPLE, line_width=2.5),
-            "system": plot.line(**system, line_color=style.BLUE, line_width=1.5),
+            "shaded": self.layer("shaded", models.Patch, fill_color=style.GREY, fill_alpha=0.3, line_color=None),
+            "other": self.layer("other", models.Line, line_color=style.PURPLE, line_width=2.5),
+            "system": self.layer("system", models.Line, line_color=style.BLUE, line_width=1.5),
         }
-        self._items = add_legend(plot, {name: [layer] for name, layer in reversed(layers.items())})
+        self._entries = self.legend("below", dict(reversed(layers.items())))
 
     def show(self, picture: Portrait) -> None:
-        plot, (left, right, bottom, top) = self.figure, picture.window
+        plot = self.figure
         plot.title.text = picture.title
-        plot.x_range.update(start=left, end=right)
-        plot.y_range.update(start=bottom, end=top)
-        plot.outline_line_alpha = 0.3 * any(picture.axes)
-        for axis, label in zip((plot.xaxis[0], plot.yaxis[0]), picture.axes, strict=True):
-            axis.update(axis_label=label, visible=bool(label))
-        curves = (picture.system, picture.other, picture.shaded)
-        for source, item, curve, label in zip(self._sources, self._items, curves, picture.labels, strict=True):
-            source.data = {"x": curve.real.astype("float32"), "y": curve.imag.astype("float32")}
-            item.update(label=value(label), visible=bool(label))
+        self.across(picture.window[:2], picture.axes[0])
+        self.up(picture.window[2:], picture.axes[1])
+        plot.xaxis.visible, plot.yaxis.visible = map(bool, picture.axes)
+        for name, entry, label in zip(("system", "other", "shaded"), self._entries, picture.labels, strict=True):
+            self.put(name, getattr(picture, name).real, getattr(picture, name).imag)
+            entry.update(label=value(label), visible=bool(label))

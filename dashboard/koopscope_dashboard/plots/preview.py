@@ -1,16 +1,16 @@
 """A first look at data, before anything is fitted."""
 
 import numpy as np
-import pandas as pd
 import xarray as xr
 
 from koopscope.data.clock import CALENDAR_UNITS, month_starts
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.backend import hv
+from koopscope_dashboard.plots.names import with_units
+from koopscope_dashboard.plots.thinning import extremes
 
 MOST_SERIES = 4
-LONG_SERIES = 4_000
-PIXELS = (900, 200)
+MOST_STATES = 8_000
 
 
 def charts(values: xr.DataArray, time_unit: str = "step") -> list[hv.Element]:
@@ -31,23 +31,15 @@ def charts(values: xr.DataArray, time_unit: str = "step") -> list[hv.Element]:
 
 
 def series(times: np.ndarray, values: np.ndarray, time_label: str, name: str) -> hv.Element:
-    """A long series is rasterised, so that no spike is skipped and its length never reaches the browser."""
-    look = style.CHART | {"xlabel": time_label, "ylabel": style.literal(name)}
-    values = values.astype(float)
-    if len(values) <= LONG_SERIES or not np.nanmax(values) > np.nanmin(values):
-        stride = len(values) // LONG_SERIES + 1
-        return hv.Curve((times[::stride], values[::stride])).opts(color=style.BLUE, line_width=1.2, **look)
-    import datashader
-
-    counts = datashader.Canvas(*PIXELS).line(pd.DataFrame({"x": times, "y": values}), "x", "y", datashader.count())
-    shades = style.ramp("cmocean:ice", 0.68, 0.4)
-    return hv.Image(counts.where(counts > 0).astype(np.float32).rename("count")).opts(cmap=shades, cnorm="log", **look)
+    kept = extremes(values := values.astype(float))
+    labels = {"xlabel": time_label, "ylabel": style.literal(name)}
+    return hv.Curve((times[kept], values[kept])).opts(color=style.BLUE, line_width=1, **labels, **style.CHART)
 
 
 def states(points: np.ndarray, names: list[str], images: np.ndarray) -> hv.Element:
     """The first variable against the last, or for a single variable its image against itself."""
     up, label = (points[:, -1], names[-1]) if len(names) > 1 else (images[:, 0], f"next {names[0]}")
-    cloud = hv.Points((points[: 2 * LONG_SERIES, 0], up[: 2 * LONG_SERIES]))
+    cloud = hv.Points((points[:MOST_STATES, 0], up[:MOST_STATES]))
     return cloud.opts(color=style.BLUE, size=2, alpha=0.6, xlabel=names[0], ylabel=label, **style.CHART)
 
 
@@ -77,4 +69,4 @@ def _times(values: xr.DataArray, unit: str) -> tuple[np.ndarray, str]:
 
 
 def _named(name: object, units: object) -> str:
-    return style.literal(f"{name} ({units})" if units else str(name))
+    return style.literal(with_units(name, units))

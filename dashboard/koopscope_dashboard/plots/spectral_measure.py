@@ -5,15 +5,12 @@ import xarray as xr
 
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.backend import hv
+from koopscope_dashboard.plots.names import frequency_label
+from koopscope_dashboard.plots.thinning import extremes
 
-MOST_POINTS = 2_400
 DEEPEST = 1e-8  # of the highest peak
 LIGHTEST = 5e-6
 ALIGNED = style.CHART | {"backend_opts": {"plot.min_border_left": 82, "plot.min_border_right": 12}}
-
-
-def frequency_label(unit: str) -> str:
-    return "frequency (Hz)" if unit == "s" else f"frequency (cycles per {unit})"
 
 
 def density(smoothed: xr.DataArray, highest: float = np.inf) -> hv.Curve:
@@ -22,7 +19,7 @@ def density(smoothed: xr.DataArray, highest: float = np.inf) -> hv.Curve:
     frequency, values = shown["frequency"].values, shown.values
     top = values.max()
     foot = min(max(values[values > 0].min() / 2, DEEPEST * top), top / 100)
-    kept = _extremes(values)
+    kept = extremes(values)
     return hv.Curve((frequency[kept], values[kept].clip(min=foot)), "frequency", "density").opts(
         color=style.BLUE,
         line_width=1.4,
@@ -58,10 +55,3 @@ def stems(lines: xr.Dataset, span: tuple[float, float], chosen: int) -> hv.Overl
 
 def _span(low: float, high: float) -> tuple[float, float]:
     return low - 0.005 * (high - low), high + 0.005 * (high - low)
-
-
-def _extremes(values: np.ndarray) -> np.ndarray:
-    """The lowest and highest point of each short stretch, so that thinning the curve loses no peak."""
-    width = -(-2 * len(values) // MOST_POINTS)
-    stretches = np.pad(values, (0, -len(values) % width), "edge").reshape(-1, width)
-    return np.unique(width * np.arange(len(stretches)) + [stretches.argmin(axis=1), stretches.argmax(axis=1)])

@@ -11,16 +11,6 @@ from koopscope_dashboard.plots.backend import hv
 SMALLEST_SHOWN = 1e-7
 
 
-def along(trajectory: xr.Dataset, level: float) -> hv.Overlay:
-    """ζ never falls along a trajectory that returns, and is 0 along one that does not."""
-    times, label = style.time_axis(trajectory["time"].values, trajectory.attrs["time_unit"])
-    span = (0, max(times[-1], 1e-9))
-    zeta = hv.Curve((times, trajectory["zeta"].values), label="ζ").opts(color=style.RED, framewise=True)
-    line = hv.Curve((span, (level, level)), label="level").opts(color=style.ORANGE, framewise=True)
-    look = {"xlabel": label, "ylabel": "ζ along the trajectory", "xlim": span, "ylim": (-0.03, 1.03)}
-    return (zeta * line).opts(legend_position="top", **look, **style.CHART)
-
-
 def against_distance(table: xr.Dataset) -> hv.Overlay:
     distance, largest = table["distance"].values, table["largest_error"].values
     slope = hv.Curve((distance, distance * (largest / distance).max()), label="∝ distance")

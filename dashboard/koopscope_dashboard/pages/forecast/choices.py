@@ -12,8 +12,8 @@ from koopscope.dictionaries.automatic import main_period
 from koopscope.forecasting import METHODS
 from koopscope.forecasting.past import FEWEST_ROWS, most_steps
 from koopscope.forecasting.timing import row_of
-from koopscope_dashboard import cache
 from koopscope_dashboard.options import Options
+from koopscope_dashboard.work import cache
 
 AUTOMATIC = "automatic"
 LONGEST_HORIZON, LONGEST_FIELD_HORIZON = 400, 36

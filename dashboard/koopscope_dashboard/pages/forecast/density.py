@@ -6,21 +6,21 @@ import numpy as np
 import xarray as xr
 
 from koopscope.forecasting.choice import overall
-from koopscope_dashboard import cache
-from koopscope_dashboard.jobs import Work
+from koopscope_dashboard.pages.base import stretching
 from koopscope_dashboard.pages.forecast.choices import title_of
 from koopscope_dashboard.pages.forecast.findings import Findings, densities_of
-from koopscope_dashboard.pages.forecast.scores import framed
+from koopscope_dashboard.parts import Text
 from koopscope_dashboard.plots.forecast import DensityChart
-from koopscope_dashboard.text import Text
+from koopscope_dashboard.work import cache
+from koopscope_dashboard.work.jobs import Work
 
 FAR_WORSE = 5  # times the error of the method on show
 
 
 class Density:
-    def __init__(self) -> None:
-        self.chart, self.note = DensityChart("density", 380), Text("caption")
-        self.view = framed(self.chart.figure, self.note, basis=340)
+    def __init__(self, height: str) -> None:
+        self.chart, self.note = DensityChart(height), Text("small")
+        self.view = stretching(self.chart.view, self.note, basis=340)
         self._placed: xr.Dataset | None = None
 
     def draw(self, findings: Findings, lead: int) -> Work:
@@ -41,9 +41,8 @@ class Density:
 
         if densities is not self._placed:
             self._placed = densities
-            self.chart.place(
-                plane(densities["row"].values), (first, last + f", {findings.after(lag)} earlier" * (lag > 0))
-            )
+            earlier = f", {findings.after(lag)} earlier" * (lag > 0)
+            self.chart.place(plane(densities["row"].values), first, last + earlier)
         seen = f" from {request.alone} alone" * bool(request.alone)
         delays = f", through {densities.attrs['delays']} delays" * (densities.attrs["delays"] > 1)
         self.note.say(f"A diffusion forecast{seen}{delays}. Grey: earlier states. Red: the outcome.{_doubt(findings)}")
@@ -54,7 +53,6 @@ class Density:
 
 def _doubt(findings: Findings) -> str:
     errors = overall(findings.skill["error"]).to_series()
-    is_poor = errors.get("diffusion", 0) > FAR_WORSE * errors[findings.outlook.method]
-    return " It can only revisit earlier states, and did far worse in tests than the fan chart's method." * bool(
-        is_poor
-    )
+    if errors.get("diffusion", 0) > FAR_WORSE * errors[findings.outlook.method]:
+        return " It can only revisit earlier states, and did far worse in tests than the fan chart's method."
+    return ""

@@ -9,9 +9,10 @@ import koopscope as ks
 from koopscope.forecasting import METHODS, Outlook, choice
 from koopscope.forecasting.timing import label
 from koopscope.results.summary import duration
-from koopscope_dashboard import analyses, cache
+from koopscope_dashboard import analyses
 from koopscope_dashboard.pages.forecast.choices import AUTOMATIC, Request
 from koopscope_dashboard.recipes import Source
+from koopscope_dashboard.work import cache
 
 
 class Findings(NamedTuple):
@@ -37,7 +38,7 @@ def findings_of(source: Source, request: Request, method: str, cut: float) -> Fi
         forced = {"method": method} | ({"tolerance": tolerance} if tolerance else {})
         outlook = cache.shared(_outlook, source, request, method, tolerance)
         skill = outlook.skill.combine_first(skill).sel(forecaster=skill["forecaster"].values)
-    return Findings(source, cache.shared(analyses.load, source), request, outlook, skill, forced)
+    return Findings(source, analyses.load(source), request, outlook, skill, forced)
 
 
 def densities_of(source: Source, request: Request) -> xr.Dataset | None:
@@ -48,7 +49,7 @@ def densities_of(source: Source, request: Request) -> xr.Dataset | None:
 
 
 def _observed(source: Source, request: Request) -> ks.Snapshots:
-    data = cache.shared(analyses.load, source)
+    data = analyses.load(source)
     return data.variable(request.alone) if request.alone else data
 
 

@@ -3,43 +3,61 @@
 from functools import partial
 
 import numpy as np
-import panel as pn
-import xarray as xr
 from bokeh import events
 
-import koopscope as ks
 from koopscope.fields.sea_ice import is_sea_ice
-from koopscope_dashboard import cache
-from koopscope_dashboard.island import Island
-from koopscope_dashboard.jobs import Work
-from koopscope_dashboard.pages.forecast.cell import CellPicker, position_of
+from koopscope_dashboard.pages.cells import Cells, arrows
 from koopscope_dashboard.pages.forecast.findings import Findings
 from koopscope_dashboard.pages.forecast.steering import Steering
+from koopscope_dashboard.parts import Action, Buttons
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.field_map import FieldMap, Scale
-from koopscope_dashboard.plots.forecast import IceEdges
+from koopscope_dashboard.plots.forecast import EdgedMap
 from koopscope_dashboard.plots.geography import Geography
+from koopscope_dashboard.plots.names import with_units
+from koopscope_dashboard.work import cache
+from koopscope_dashboard.work.jobs import Work
 
-TALL, WIDE = (305, 430), (430, 260)  # three in a row, or two
-WIDE_ASPECT = 1.3
+THIRD = "max(100cqw / 3 - 14px, 280px)"
 
 
 class Maps:
-    def __init__(self, steering: Steering) -> None:
+    def __init__(self, steering: Steering, height: str) -> None:
         self.options, self._third = steering.options, steering.third_map
-        self.picker = CellPicker(self.options)
-        self.maps = [FieldMap(f"{name} map", TALL, named=name == "third") for name in ("forecast", "outcome", "third")]
-        self._edges = [IceEdges(chart, observed=style.PURPLE, forecast=style.ORANGE) for chart in self.maps[:2]]
+        self._edged = [EdgedMap(f"{name} map", height, THIRD) for name in ("forecast", "outcome")]
+        self.maps = [*self._edged, FieldMap("third map", height, THIRD, named=True)]
         for chart in self.maps:
-            chart.figure.on_event(events.Tap, lambda tap: self.picker.pick(tap.x, tap.y))
-        self.views = [Island(pn.pane.Bokeh(chart.figure, margin=0)) for chart in self.maps]
+            chart.figure.on_event(events.Tap, lambda tap: self.pick(tap.x, tap.y))
+        back = Action(
+            "↺", "Back to the default: the extent, or the least certain cell", partial(self.options.reset, "cell")
+        )
+        self.buttons = Buttons(*arrows(self.move), back, align="center")
+        self._findings: Findings | None = None
+
+    def chosen(self, findings: Findings) -> int | None:
+        """The cell in the fan chart; None for the extent of sea ice."""
+        if self.options.cell is not None and self.options.cell < findings.data.variables:
+            return self.options.cell
+        return None if is_sea_ice(findings.data) else int(findings.outlook.std[-1].argmax())
+
+    def pick(self, x: float, y: float) -> None:
+        if self._findings is not None:
+            self.options.cell = self._cells.nearest(x, y)
+
+    def move(self, way: np.ndarray) -> None:
+        if self._findings is None:
+            return
+        if (cell := self.chosen(self._findings)) is None:
+            self.pick(*self._cells.positions.mean(axis=0))
+        else:
+            self.options.cell = self._cells.beside(cell, way)
 
     def draw(self, findings: Findings, lead: int) -> Work:
         data, outlook = findings.data, findings.outlook
         future, observed = outlook.dataset(lead).isel(lead=0), outlook.observed(lead).isel(lead=0).real
         mean, units, is_known = future["mean"].real, data.layout.units, bool(observed.notnull().any())
-        named = (lambda name: f"{name} ({units})") if units else str
-        scale, limit = cache.shared(_scale, data), float(np.quantile(outlook.std[-1], 0.995)) or 1.0
+        named = partial(with_units, units=units)
+        scale, limit = cache.shared(Scale.of_data, data), float(np.quantile(outlook.std[-1], 0.995)) or 1.0
         when, ahead = findings.when(lead), findings.after(lead)
         thirds = {"spread": (future["std"], Scale(style.AMPLITUDE, 0, limit, named("standard deviation")), "Spread")}
         if is_sea_ice(data):
@@ -57,28 +75,17 @@ class Maps:
             else (outlook.observed(0).isel(lead=0).real, scale, f"Last {origin.lower()}, {findings.when(0)}"),
             thirds[third],
         ]
-        edges = {"forecast": mean, "observed": observed if is_known else None} if is_sea_ice(data) else {}
-        yield partial(self._show, findings, cache.shared(Geography, data), pictures, edges)
+        edges = ({"forecast": mean} | ({"observed": observed} if is_known else {})) if is_sea_ice(data) else {}
+        geography, cells = cache.shared(Geography, data), cache.shared(Cells, data)
+        for chart, picture in zip(self.maps, pictures, strict=True):
+            yield partial(chart.place, geography)
+            yield partial(chart.show, *picture)
+        for edged in self._edged:
+            yield partial(edged.show_edges, **edges)
+        yield partial(self._mark, findings, cells)
         yield partial(self._third.show, third, options={title: key for key, (*_, title) in thirds.items()})
 
-    def _show(
-        self,
-        findings: Findings,
-        geography: Geography,
-        pictures: list[tuple[xr.DataArray, Scale, str]],
-        edges: dict[str, xr.DataArray | None],
-    ) -> None:
-        cell = self.picker.chosen(findings)
-        self.picker.show(findings.data, cell)
-        for chart, picture in zip(self.maps, pictures, strict=True):
-            chart.place(geography, WIDE if geography.aspect > WIDE_ASPECT else TALL)
-            chart.show(*picture)
-            chart.mark_cell(None if cell is None else position_of(findings.data, cell))
-        for lines in self._edges:
-            lines.show(**edges)
-
-
-def _scale(data: ks.Snapshots) -> Scale:
-    if np.iscomplexobj(data.states):
-        return Scale.about_zero(float(np.abs(data.states[-1]).max()), "real part")
-    return Scale.of_data(data)
+    def _mark(self, findings: Findings, cells: Cells) -> None:
+        self._findings, self._cells, cell = findings, cells, self.chosen(findings)
+        for chart in self.maps:
+            chart.put("cell", *cells.positions[[] if cell is None else [cell]].T)

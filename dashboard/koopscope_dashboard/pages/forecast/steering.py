@@ -1,45 +1,26 @@
 """The controls whose ranges and labels depend on the source."""
 
-from collections.abc import Callable
-from functools import partial
-from typing import Any
-
-import panel as pn
-import panel_material_ui as pmui
-
 import koopscope as ks
 from koopscope.forecasting import METHODS
 from koopscope.forecasting.timing import label
 from koopscope.results.summary import duration
-from koopscope_dashboard.controls import Control
 from koopscope_dashboard.pages.forecast import choices
-from koopscope_dashboard.pages.forecast.choices import AUTOMATIC, ForecastOptions, Request
+from koopscope_dashboard.pages.forecast.choices import AUTOMATIC, Request
+from koopscope_dashboard.pages.steered import SteeredPage
+from koopscope_dashboard.parts import Select, Slider, Switch, stacked
 
 
 class Steering:
-    def __init__(self, options: ForecastOptions) -> None:
-        self.options = options
+    def __init__(self, page: SteeredPage) -> None:
+        self.options, control = page.options, page.control
         self._data: ks.Snapshots | None = None
-        slider = partial(pmui.IntSlider, start=1, end=2, show_value=False, tooltips=False, margin=(2, 10))
-        select = partial(pmui.Select, margin=(6, 10))
-        self.start = self._control("start", slider, 170, self._move_start)
-        self.horizon, self.lead = self._control("horizon", slider, 150), self._control("lead", slider, 130)
-        self.method = self._control("method", select, 180)
-        self.variable, self.third_map = self._control("variable", select, 150), self._control("third_map", select, 170)
-        self.cut = self._control("cut", partial(pmui.FloatSlider, end=1, step=0.01, margin=(2, 10)), 190)
-        self.partial = self._control("partial", partial(pmui.Switch, margin=10), 180)
-        for control in (self.variable, self.third_map, self.cut, self.partial):
-            control.widget.visible = False
-        widgets = (
-            control.widget for control in (self.start, self.horizon, self.lead, self.method, self.cut, self.third_map)
-        )
-        self.view = pn.FlexBox(*widgets, align_items="center", sizing_mode="stretch_width", margin=(4, 0, 0, -10))
-
-    def _control(self, name: str, kind: Callable[..., Any], width: int, on_change: Any = None) -> Control:
-        parameter = self.options.param[name]
-        room = {"sizing_mode": "stretch_width", "max_width": 280, "styles": {"flex": f"1 1 {width}px"}}
-        widget = kind(label=parameter.label, description=parameter.doc, size="small", **room)
-        return Control(widget, on_change or partial(setattr, self.options, name))
+        self.start = control(Slider, "start", self._move_start, value=0, reading="…")
+        self.horizon, self.lead = (control(Slider, name, value=1, start=1, end=2) for name in ("horizon", "lead"))
+        self.method, self.cut = control(Select, "method"), control(Slider, "cut", value=0, step=0.01, visible=False)
+        self.variable, self.third_map = (control(Select, name, visible=False) for name in ("variable", "third_map"))
+        self.partial = control(Switch, "partial", visible=False)
+        times = self.start, self.horizon, self.lead
+        self.view = stacked(*times, self.method, self.cut, self.variable, self.partial, self.third_map)
 
     def _move_start(self, row: int) -> None:
         if self._data is not None:
@@ -53,16 +34,16 @@ class Steering:
             return duration(steps * data.dt, data.time_unit)
 
         where = label(data, request.row)
-        self.start.show(request.row, start=min(choices.earliest_row(data), last - 1), end=last, label=f"Start: {where}")
+        self.start.show(request.row, start=min(choices.earliest_row(data), last - 1), end=last, reading=where)
         longest = max(choices.longest_horizon(data, request.row), 2)
-        self.horizon.show(request.horizon, end=longest, label=f"Horizon: {span(request.horizon)}")
-        self.lead.show(lead, end=max(request.horizon, 2), label=f"Lead: {span(lead)}")
+        self.horizon.show(request.horizon, end=longest, reading=span(request.horizon))
+        self.lead.show(lead, end=max(request.horizon, 2), reading=span(lead))
         self.cut.show(options.cut)
-        self.third_map.widget.visible = is_map = choices.is_map(data)
+        self.third_map.visible = is_map = choices.is_map(data)
         if not is_map:
             column = choices.column_of(options, data)
             self.variable.show(data.layout.names[column], options=choices.listed(data, column))
-        self.variable.widget.visible = has_choice = data.variables > 1 and not is_map
+        self.variable.visible = has_choice = data.variables > 1 and not is_map
         self.partial.show(options.partial, visible=has_choice and not data.layout.is_gridded)
 
     def offer(self, methods: list[str]) -> None:
@@ -71,4 +52,4 @@ class Steering:
         self.method.show(
             method, options={"Best in a backtest": AUTOMATIC} | {METHODS[key].title: key for key in methods}
         )
-        self.cut.widget.visible = method == "koopman-modes"
+        self.cut.visible = method == "koopman-modes"

@@ -3,15 +3,13 @@
 from functools import partial
 from itertools import product
 
-import panel as pn
-import panel_material_ui as pmui
-
 from koopscope.limits import FAMILIES, Advice, advise
-from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import columns, stretching
+from koopscope_dashboard.pages.limits.options import LimitsOptions
 from koopscope_dashboard.pages.limits.view import Host, View
+from koopscope_dashboard.parts import Button, Text, stacked
 from koopscope_dashboard.plots import style
-from koopscope_dashboard.text import Text
+from koopscope_dashboard.work.jobs import Work
 
 FACTS = ("modulus", "preserves_measure", "resolvent_bound", "invertible", "finite")
 LIMITS = {None: "No algorithm is given", 1: "One limit", 2: "Two limits", 3: "Three limits"}
@@ -47,21 +45,20 @@ class Case:
 
 class Guide(View):
     title = "Guide"
-    names = ("question", *FACTS)
+    follows = listed = ("question", *FACTS)
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
+    def __init__(self, page: Host) -> None:
+        super().__init__(page)
         self.cases = {key: Case() for key in product((False, True), repeat=2)}
         self.notes = {lead: Text("caption", margin=(5, 0)) for lead in ("Order.", "Promise.", "Why no better.")}
-        self.example = pmui.Button(size="small", variant="outlined", margin=(6, 0, 14, 0), on_click=self._open_trap)
+        self.example = Button("", self._open_trap, "Open the system that shows why", margin=(6, 0, 14, 0))
         cases = [case.view for case in self.cases.values()]
         table = columns(*cases[:2]), columns(*cases[2:])
-        self.view = pn.Column(*table, *self.notes.values(), self.example, sizing_mode="stretch_width", margin=0)
+        self.view = stacked(*table, *self.notes.values(), self.example)
         self._family: str | None = None
 
-    def work(self) -> Work:
-        facts = {name: True for name in FACTS if getattr(self.options, name)}
-        return iter([partial(self._show, self.options.question, facts)])
+    def work(self, options: LimitsOptions) -> Work:
+        yield partial(self._show, options.question, {name: True for name in FACTS if getattr(options, name)})
 
     def _show(self, question: str, facts: dict[str, bool]) -> None:
         advice, known = advise(question, **facts), facts.keys()
@@ -93,5 +90,5 @@ class Guide(View):
             f"result = ks.limits.advise({arguments}).to_dataset()",
         )
 
-    def _open_trap(self, _: object) -> None:
+    def _open_trap(self) -> None:
         self.options.param.update(family=self._family, tab="traps")

@@ -9,13 +9,15 @@ from bokeh import events
 
 import koopscope as ks
 from koopscope.limits import IntervalMap, Region
-from koopscope_dashboard.cache import shared
-from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import columns
-from koopscope_dashboard.pages.limits.options import COUNTS, SHARPNESSES, SIZES
-from koopscope_dashboard.pages.limits.view import Host, View, framed
+from koopscope_dashboard.pages.limits.options import COUNTS, SHARPNESSES, SIZES, LimitsOptions
+from koopscope_dashboard.pages.limits.view import Host, View
+from koopscope_dashboard.pages.sections import OnScreen
 from koopscope_dashboard.plots.answers import CELL_RADIUS, AnswerGrid, AnswerPlane, outline
+from koopscope_dashboard.plots.drawing import measured
 from koopscope_dashboard.plots.limits import power_of_ten
+from koopscope_dashboard.work.cache import shared
+from koopscope_dashboard.work.jobs import Work
 
 SYSTEM = IntervalMap(depth=None, ratio=0.6)
 LEEWAY = 0.1
@@ -23,6 +25,11 @@ METHOD = (
     "The map sends each interval of [0, 1] onto the next, and they shrink by 0.6 toward each end. Each thumbnail is "
     "an answer, with its Hausdorff distance from the truth; click one. "
 )
+AXES = {
+    "count": ("snapshots M", [power_of_ten(len(str(count)) - 1) for count in COUNTS]),
+    "size": ("dictionary size N", [str(size) for size in SIZES]),
+    "sharpness": ("tolerance ε", [f"1/{sharpness}" for sharpness in SHARPNESSES]),
+}
 ORDERS = {
     "3": "Algorithm 3 knows enough snapshots for each N. Go right to the end, then up: going up first leaves nothing.",
     "4": "Go right to the end, then up, and the answer converges to the pseudospectrum. Going up first fills the hole.",
@@ -64,59 +71,40 @@ def cells(algorithm: str, sharpness: int) -> list[Cell]:
 
 class Order(View):
     title = "Order of limits"
-    names = ("algorithm", "count", "size", "sharpness")
+    follows = listed = ("algorithm", "count", "size", "sharpness")
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
-        self.grid, self.plane = AnswerGrid(len(COUNTS), len(SIZES)), AnswerPlane("tower", "truth", found="answer")
+    def __init__(self, page: Host) -> None:
+        super().__init__(page)
+        self.grid, self._grid = page.themed(AnswerGrid(len(COUNTS), len(SIZES))), OnScreen()
+        self.plane = AnswerPlane("tower", "truth", found="answer")
         self.grid.figure.on_event(events.Tap, lambda tap: self.pick(round(tap.x), round(tap.y)))
-        self.view = columns(framed(self.grid.figure), framed(self.plane.figure))
-        self._drawn: list[Cell] | None = None
+        self.view = measured(columns(self.grid.view, self.plane.view))
 
     def pick(self, column: int, row: int) -> None:
         if 0 <= column < len(COUNTS) and 0 <= row < len(SIZES):
-            across, up = self._axes(self.options.algorithm)
-            rungs = self.options.param
-            self.options.param.update({across: rungs[across].objects[column], up: rungs[up].objects[row]})
+            places = zip(_axes(self.options.algorithm), (column, row), strict=True)
+            self.options.param.update({name: self.options.param[name].objects[at] for name, at in places})
 
-    def work(self) -> Work:
-        options = self.options
-        self.hide_controls(["count"] * (options.algorithm == "3"))
-        column, row = (
-            options.param[name].objects.index(getattr(options, name)) for name in self._axes(options.algorithm)
-        )
-        return self._compute(options.algorithm, options.size, options.sharpness, column, row)
-
-    def set_theme(self, dark: bool) -> None:
-        self.grid.set_theme(dark)
-
-    @staticmethod
-    def _axes(algorithm: str) -> tuple[str, str]:
-        return ("size", "sharpness") if algorithm == "3" else ("count", "size")
-
-    def _compute(self, algorithm: str, size: int, sharpness: int, column: int, row: int) -> Work:
-        grid = shared(cells, algorithm, 1 if algorithm == "3" else sharpness)
-        result = answers(algorithm, size, sharpness)
-        yield partial(self._show_grid, algorithm, grid)
-        yield partial(self._show_cell, algorithm, size, sharpness, column, row, result)
+    def work(self, options: LimitsOptions) -> Work:
+        algorithm, size, sharpness = options.algorithm, options.size, options.sharpness
+        column, row = (options.param[name].objects.index(getattr(options, name)) for name in _axes(algorithm))
+        yield partial(self.hide_controls, ["count"] * (algorithm == "3"))
+        grid = shared(cells, *(key := (algorithm, 1 if algorithm == "3" else sharpness)))
+        yield from self._grid.renewed(key, iter([partial(self._show_grid, algorithm, grid)]))
+        yield partial(self.grid.put, "chosen", [column], [row])
+        cell, count = grid[row * len(COUNTS) + column], None if algorithm == "3" else COUNTS[column]
+        yield partial(self._show_cell, cell, algorithm, size, sharpness, count, answers(algorithm, size, sharpness))
 
     def _show_grid(self, algorithm: str, grid: list[Cell]) -> None:
-        if grid is self._drawn:
-            return
-        self._drawn, sizes = grid, [str(size) for size in SIZES]
         outlines, truths, false, missed = zip(*grid, strict=True)
         self.grid.show(outlines, truths, np.maximum(false, missed).tolist())
-        if algorithm == "3":
-            tolerances = [f"1/{sharpness}" for sharpness in SHARPNESSES]
-            self.grid.show_axes("first limit: dictionary size N →", sizes, "second limit: tolerance ε →", tolerances)
-        else:
-            counts = [power_of_ten(len(str(count)) - 1) for count in COUNTS]
-            self.grid.show_axes("first limit: snapshots M →", counts, "second limit: dictionary size N →", sizes)
+        for dimension, (limit, name) in enumerate(zip(("first", "second"), _axes(algorithm), strict=True)):
+            label, ticks = AXES[name]
+            self.grid.show_axis(dimension, f"{limit} limit: {label} →", ticks)
 
-    def _show_cell(self, algorithm: str, size: int, sharpness: int, column: int, row: int, result: xr.Dataset) -> None:
-        assert self._drawn is not None
-        cell, count = self._drawn[row * len(COUNTS) + column], None if algorithm == "3" else COUNTS[column]
-        self.grid.show_cursor(column, row)
+    def _show_cell(
+        self, cell: Cell, algorithm: str, size: int, sharpness: int, count: int | None, result: xr.Dataset
+    ) -> None:
         self.plane.show(CELL_RADIUS, cell.truth, region=cell.outline)
         counts = f"[system.enough({size})]" if count is None else COUNTS
         inside = f"history < 1 / {sharpness}" if count is None else f"ks.limits.settled(history, 1 / {sharpness})"
@@ -128,6 +116,10 @@ class Order(View):
             f"history = ks.limits.residual_history(system.features, {counts}, {size}, 1 / {SHARPNESSES[0]})",
             f"result = history.to_dataset().assign(inside={inside})",
         )
+
+
+def _axes(algorithm: str) -> tuple[str, str]:
+    return ("size", "sharpness") if algorithm == "3" else ("count", "size")
 
 
 def _headline(cell: Cell, algorithm: str, size: int, sharpness: int, count: int | None) -> tuple[str, str]:

@@ -2,26 +2,23 @@
 
 from functools import partial
 from itertools import zip_longest
-from typing import Any
-
-import panel_material_ui as pmui
 
 from koopscope.limits import ExpandingMap, Region, ResonanceStudy
-from koopscope_dashboard.cache import shared
-from koopscope_dashboard.controls import Control
-from koopscope_dashboard.jobs import Work
-from koopscope_dashboard.options import OptionsForm, folded
+from koopscope_dashboard.options import OptionsForm
 from koopscope_dashboard.pages.base import columns, stretching
-from koopscope_dashboard.pages.limits.options import TOPICS as TOPIC_NAMES
+from koopscope_dashboard.pages.limits.options import LimitsOptions
 from koopscope_dashboard.pages.limits.topics import TOPICS
-from koopscope_dashboard.pages.limits.view import CONTROL_WIDTH, Host, View, framed
+from koopscope_dashboard.pages.limits.view import CONTROL_WIDTH, Host, View
+from koopscope_dashboard.parts import Fold, Segments
 from koopscope_dashboard.plots.answers import AnswerPlane
 from koopscope_dashboard.plots.backend import hv
+from koopscope_dashboard.plots.drawing import measured
 from koopscope_dashboard.plots.live import LiveChart
+from koopscope_dashboard.recipes import Values
+from koopscope_dashboard.work.cache import shared
+from koopscope_dashboard.work.jobs import Work
 
 EXPERT = ("degree", "sine_wave", "cosine_wave")
-
-Values = tuple[tuple[str, Any], ...]
 
 
 def study_of(values: Values, bunching: float | None) -> ResonanceStudy:
@@ -30,37 +27,26 @@ def study_of(values: Values, bunching: float | None) -> ResonanceStudy:
 
 class Resonances(View):
     title = "Resonances"
-    names = ("wavenumber", "sine", "cosine", "sampling", "bunching")
-    other_names = ("topic", *EXPERT)
+    listed = ("wavenumber", "sine", "cosine", "sampling", "bunching")
+    follows = (*listed, "topic", *EXPERT)
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
+    def __init__(self, page: Host) -> None:
+        super().__init__(page)
         expert = OptionsForm(self.options, *EXPERT, width=CONTROL_WIDTH - 30)
-        self.controls.append(folded("Shape of the map", expert.view, margin=(4, 14)))
-        self.plane = AnswerPlane("resonances", "resonances", edmd="EDMD, with infinite data")
-        self.charts = LiveChart(height=215), LiveChart(height=215)
-        buttons = pmui.RadioButtonGroup(
-            options=TOPIC_NAMES, description=self.options.param.topic.doc, size="small", margin=(0, 0, 4, 62)
-        )
-        self.topic = Control(buttons, lambda topic: setattr(self.options, "topic", topic or self.options.topic))
-        beside = stretching(buttons, *(chart.view for chart in self.charts), basis=490)
-        self.view = columns(framed(self.plane.figure), beside)
-        self._topics_drawn = ["", ""]
+        self.controls.append(Fold("Shape of the map", expert.view, margin=(6, 14)).view)
+        self.plane = page.themed(AnswerPlane("resonances", "resonances", edmd="EDMD, with infinite data"))
+        self.charts, self._topics_drawn = (LiveChart(height=215), LiveChart(height=215)), ["", ""]
+        self.topic = page.control(Segments, "topic", options=self.options.param.topic.names, margin=(0, 0, 4, 62))
+        self.view = measured(columns(self.plane.view, stretching(self.topic, *(chart.view for chart in self.charts))))
 
-    def work(self) -> Work:
-        options, invariant = self.options, self.options.sampling == "invariant"
-        self.hide_controls(["bunching"] * invariant)
-        self.topic.show(options.topic)
-        if options.topic != self._topics_drawn[1] and len(TOPICS[options.topic].stages) > 1:
-            self.charts[1].view.visible = False  # its successor takes a second
-        values = tuple((name, getattr(options, name)) for name in ExpandingMap.declared())
-        return self._compute(values, None if invariant else options.bunching, options.wavenumber, options.topic)
-
-    def set_theme(self, dark: bool) -> None:
-        self.plane.set_theme(dark)
-
-    def _compute(self, values: Values, bunching: float | None, wavenumber: int, key: str) -> Work:
-        study, topic = shared(study_of, values, bunching), TOPICS[key]
+    def work(self, options: LimitsOptions) -> Work:
+        key, topic, wavenumber = options.topic, TOPICS[options.topic], options.wavenumber
+        bunching = None if options.sampling == "invariant" else options.bunching
+        yield partial(self.hide_controls, ["bunching"] * (bunching is None))
+        yield partial(self.topic.show, key)
+        if key != self._topics_drawn[1] and len(topic.stages) > 1:
+            yield partial(setattr, self.charts[1].view, "visible", False)  # its successor takes a second
+        study = shared(study_of, tuple((name, getattr(options, name)) for name in ExpandingMap.declared()), bunching)
         pairs = shared(ResonanceStudy.eigenpairs, study, wavenumber)
         yield partial(
             self.plane.show, 1.1, Region(points=tuple(pairs["resonance"].values)), edmd=pairs["eigenvalue"].values

@@ -11,7 +11,7 @@ from koopscope.limits import ResonanceStudy
 from koopscope.limits.resonance.rates import SAMPLED_WAVENUMBER
 from koopscope_dashboard.plots import limits as charts
 from koopscope_dashboard.plots.backend import hv
-from koopscope_dashboard.text import complex_text
+from koopscope_dashboard.wording import complex_text
 
 
 class Topic(NamedTuple):

@@ -1,73 +1,46 @@
-"""One tab of the Limits page: its own controls, pictures and words, computed only while it is open."""
+"""One tab of the Limits page. It has no source but its options, and fills the page's sidebar and headline."""
 
-from collections.abc import Iterable
-from typing import Any, ClassVar, Protocol
+from collections.abc import Collection
+from typing import ClassVar, cast
 
 import panel as pn
 import xarray as xr
 
-from koopscope_dashboard.island import Island
-from koopscope_dashboard.jobs import Job, Work
 from koopscope_dashboard.options import OptionsForm
-from koopscope_dashboard.pages.deck import Card
 from koopscope_dashboard.pages.limits.options import LimitsOptions
-from koopscope_dashboard.store import Store
-from koopscope_dashboard.text import Text
+from koopscope_dashboard.pages.sections import Section, SectionedPage
+from koopscope_dashboard.parts import stacked
 
 CONTROL_WIDTH = 238
 
-
-class Host(Protocol):
-    store: Store
-    options: LimitsOptions
-    headline: Text
-    method: Text
-    shown: bool
-
-    def new_job(self) -> Job: ...
+Host = SectionedPage[LimitsOptions]
 
 
-class View(Card):
-    names: ClassVar[tuple[str, ...]]  # the options with a control in the sidebar
-    other_names: ClassVar[tuple[str, ...]] = ()
+class View(Section[LimitsOptions]):
+    listed: ClassVar[tuple[str, ...]]  # the options with a control in the sidebar
 
-    def __init__(self, host: Host) -> None:
-        self.host, self.options, self.job = host, host.options, host.new_job()
-        self.result: xr.Dataset | None = None
-        self.script = ""
-        self.form = OptionsForm(self.options, *self.names, width=CONTROL_WIDTH)
-        self.controls = pn.Column(self.form.view, sizing_mode="stretch_width", margin=0)
-        self.options.on_change(self._changed, *self.names, *self.other_names)
-
-    def work(self) -> Work:
-        """Read the options at once, and return the work that draws them."""
-        raise NotImplementedError
+    def __init__(self, page: Host) -> None:
+        super().__init__(page)
+        self.form = OptionsForm(self.options, *self.listed, width=CONTROL_WIDTH)
+        self.controls = stacked(self.form.view)
+        cast(pn.Column, page.controls).append(self.controls)
 
     def refresh(self) -> None:
-        if self.host.shown:
-            self.host.store.activity.problem = ""
-            self.job.start(self.work())
+        if self.shown:
+            self.controls.visible, self.page.store.activity.problem = True, ""
+        super().refresh()
 
     def pause(self) -> None:
-        self.job.cancel()
+        """The next tab takes its place in the sidebar and the headline."""
+        super().pause()
+        self.controls.visible, self.drawn.key = False, None
 
-    def set_theme(self, dark: bool) -> None:
-        """Recolour what the frame's own theme does not reach."""
-
-    def hide_controls(self, names: Iterable[str]) -> None:
+    def hide_controls(self, names: Collection[str]) -> None:
         """Of those that do not apply at present; the others are shown."""
         for name, control in self.form.controls.items():
-            control.widget.visible = name not in names
+            control.visible = name not in names
 
     def publish(self, lead: str, headline: str, method: str, result: xr.Dataset, *script: str) -> None:
-        self.host.headline.say(headline, lead=lead)
-        self.host.method.say(method)
+        self.page.headline.say(headline, lead=lead)
+        self.page.method.say(method)
         self.result, self.script = result, "\n".join(script)
-
-    def _changed(self) -> None:
-        if self.shown:
-            self.refresh()
-
-
-def framed(figure: Any) -> Island:
-    return Island(pn.pane.Bokeh(figure, margin=0))

@@ -2,19 +2,19 @@
 
 from functools import partial
 
-import panel as pn
 import xarray as xr
 
 import koopscope as ks
 from koopscope.fields.hidden import fit_halves
 from koopscope.results.summary import duration, plural
-from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import columns, stretching
-from koopscope_dashboard.pages.modes.section import Findings, Host, Section
-from koopscope_dashboard.pages.table import fill, number, plain_table
+from koopscope_dashboard.pages.modes.findings import Findings, Host
+from koopscope_dashboard.pages.sections import Section
+from koopscope_dashboard.parts import Table, Text, stacked
 from koopscope_dashboard.plots import fields
 from koopscope_dashboard.plots.live import LiveChart
-from koopscope_dashboard.text import Text
+from koopscope_dashboard.wording import number
+from koopscope_dashboard.work.jobs import Work
 
 METHOD = (
     "Dashed lines are the decay that each eigenvalue predicts. “Product” is the correlation with the trend times "
@@ -23,22 +23,14 @@ METHOD = (
 )
 
 
-class Hidden(Section):
-    title = "Hidden modes"
-
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
-        self.note, self.table = Text("caption", margin=(10, 0)), plain_table(selectable=False)
+class Hidden(Section[Findings]):
+    def __init__(self, page: Host) -> None:
+        super().__init__(page)
+        self.note, self.table = Text("caption", margin=(10, 0)), Table(page_rows=12)
         self.envelopes, self.waves = LiveChart(height=320), LiveChart(height=320)
-        self._details = pn.Column(
-            columns(stretching(self.envelopes.view), stretching(self.waves.view)),
-            self.table,
-            Text("small", METHOD, margin=(8, 0)),
-            sizing_mode="stretch_width",
-            margin=0,
-            visible=False,
-        )
-        self.view = pn.Column(self.note, self._details, sizing_mode="stretch_width", margin=0)
+        charts = columns(stretching(self.envelopes.view), stretching(self.waves.view))
+        self._details = stacked(charts, self.table, Text("small", METHOD, margin=(8, 0)), visible=False)
+        self.view = stacked(self.note, self._details)
 
     def work(self, findings: Findings) -> Work:
         model = findings.model
@@ -83,7 +75,7 @@ class Hidden(Section):
             f"decaying over {lasts}. {repeated}",
             lead=f"{title}.",
         )
-        fill(self.table, rows, {}, {name: 250 for name in rows if name.endswith("half")})
+        self.table.show(rows)
         self.envelopes.replace(fields.hidden_envelopes(hidden))
         self.waves.replace(fields.hidden_waves(hidden))
         self._details.visible = True

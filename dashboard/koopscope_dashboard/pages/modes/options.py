@@ -12,9 +12,13 @@ class ModesOptions(Options):
     show: Any = param.Selector(
         objects=["amplitude", "phase", "play"], doc="How far each cell swings, when it peaks, or the cycle in motion."
     )
-    twin: Any = param.Selector(objects=["auto", "yes", "no"], doc="Add the other modes that share this frequency.")
+    twin: Any = param.Selector(
+        objects=["auto", "yes", "no"], label="With its twin", doc="Add the other modes that share this frequency."
+    )
     section: Any = param.Selector(objects=["rebuild", "hidden", "seas", "decades", "reemergence"], doc="The open tab.")
-    added = param.String(regex=r"^(none|[0-9 ]{0,2000})$", doc="The labels of the modes to add up.")
+    added = param.String(
+        regex=r"^(none|[0-9 ]{0,2000})$", label="Modes to add up", doc="The rebuilt field is their sum."
+    )
     time = param.Integer(None, bounds=(0, None), doc="The snapshot to rebuild.")
     x = param.Number(None, doc="The chosen cell's position across the map.")
     y = param.Number(None, doc="The chosen cell's position up the map.")

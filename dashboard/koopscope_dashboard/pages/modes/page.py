@@ -3,80 +3,62 @@
 from functools import partial
 
 import numpy as np
-import panel as pn
 import xarray as xr
 from bokeh import events
 
 import koopscope as ks
 from koopscope.records import RECORDS
 from koopscope.results import summary
-from koopscope_dashboard import analyses, cache
+from koopscope_dashboard import analyses
 from koopscope_dashboard.analyses import Analysis
 from koopscope_dashboard.exports.script import WITH_MAPS
-from koopscope_dashboard.island import Island
-from koopscope_dashboard.jobs import Work
-from koopscope_dashboard.pages.base import Page, Suggestion, columns, stretching
-from koopscope_dashboard.pages.deck import Deck
-from koopscope_dashboard.pages.modes.hidden import Hidden
+from koopscope_dashboard.pages import Entry
+from koopscope_dashboard.pages.base import Suggestion, columns, stretching
+from koopscope_dashboard.pages.deck import Tab
+from koopscope_dashboard.pages.modes.findings import Findings
 from koopscope_dashboard.pages.modes.options import ModesOptions
 from koopscope_dashboard.pages.modes.rebuild import Rebuild
-from koopscope_dashboard.pages.modes.sea_ice import Decades, Reemergence, Seas
-from koopscope_dashboard.pages.modes.section import Findings
 from koopscope_dashboard.pages.modes.viewer import Viewer
+from koopscope_dashboard.pages.sections import SectionedPage
+from koopscope_dashboard.pages.steered import OBSERVED, SIMULATED, arctic
 from koopscope_dashboard.pages.table import ModeTable
+from koopscope_dashboard.parts import stacked
 from koopscope_dashboard.plots.geography import Geography
-from koopscope_dashboard.plots.live import LiveChart
-from koopscope_dashboard.plots.mode_plane import ModePlane, judged_by, sorted_residuals
+from koopscope_dashboard.plots.mode_plane import ModePlane, SortedResiduals, judged_by
 from koopscope_dashboard.recipes import FILE, Recipe
 from koopscope_dashboard.store import Store
+from koopscope_dashboard.work import cache
+from koopscope_dashboard.work.jobs import Work
 
-OBSERVED, SIMULATED = "sea-ice", "simulated-arctic"
-SECTIONS = {"rebuild": Rebuild, "hidden": Hidden}
-SEA_ICE_SECTIONS = SECTIONS | {"seas": Seas, "decades": Decades, "reemergence": Reemergence}
+SECTIONS: dict[str, Tab] = {"rebuild": Rebuild, "hidden": Entry("Hidden modes", "modes.hidden:Hidden")}
+SEA_ICE_SECTIONS = SECTIONS | {
+    "seas": Entry("Extent and seas", "modes.sea_ice:Seas"),
+    "decades": Entry("Decades", "modes.sea_ice:Decades"),
+    "reemergence": Entry("Reemergence", "modes.sea_ice:Reemergence"),
+}
 
 
-class ModesPage(Page):
+class ModesPage(SectionedPage[Findings]):
     options_kind = ModesOptions
     offers_preset = True
+    default_source = staticmethod(arctic)
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.options = options = store.options(ModesOptions)
         self.findings: Findings | None = None
         self._label: int | None = None
-        self._fitting = self.new_job()
-        self.plane, self.residuals, self.table = ModePlane(), LiveChart(height=180), ModeTable(self.pick_mode)
-        self.viewer, self.sections = (
-            Viewer(self.new_job(), options),
-            Deck(SECTIONS, self, "rebuild", margin=(10, 0, 0, 0)),
-        )
-        self.sections.follow(options, "section")
-        options.on_change(lambda: self.shown and options.mode != self._label and self._follow_choice(), "mode")
-        options.reset_with(store, "source", "mode", "time", "x", "y")
-        options.reset_with(store, "recipe", "added")
+        self._fitting, self.suggestion = self.new_job(), Suggestion(store)
+        self.plane, self.residuals, self.table = ModePlane(), SortedResiduals(), ModeTable(self.pick_mode)
+        self.viewer = Viewer(self)
+        self.add_sections(SEA_ICE_SECTIONS, "section", margin=(10, 0, 0, 0))
+        self.on_change(lambda: self.options.mode == self._label or self._follow_choice(), "mode")
+        self.on_change(self._follow_choice, "twin")
+        self.options.reset_with(store, "source", "mode", "time", "x", "y")
+        self.options.reset_with(store, "recipe", "added")
         self.plane.figure.on_event(events.Tap, lambda tap: self.pick_point(tap.x, tap.y))
-        self.suggestion = Suggestion(store)
-        charts = (
-            Island(
-                pn.pane.Bokeh(self.plane.figure, sizing_mode="stretch_width", margin=0), sizing_mode="stretch_width"
-            ),
-            self.residuals.view,
-            self.table.view,
-        )
-        self._body = pn.Column(
-            self.headline,
-            self.method,
-            columns(stretching(*charts, basis=460), self.viewer.view),
-            self.sections.menu,
-            self.sections.view,
-            sizing_mode="stretch_width",
-            margin=0,
-        )
-        self.view = pn.Column(self.suggestion.view, self._body, sizing_mode="stretch_width", margin=0)
-
-    @staticmethod
-    def default_source() -> str:
-        return OBSERVED if RECORDS[OBSERVED].at_hand() else SIMULATED
+        charts = columns(stretching(self.plane.view, self.residuals.view, self.table.view, basis=540), self.viewer.view)
+        self._body = stacked(self.headline, self.method, charts, self.sections.menu, self.sections.view)
+        self.view = stacked(self.suggestion.view, self._body)
 
     @staticmethod
     def suits(store: Store) -> bool:
@@ -96,8 +78,8 @@ class ModesPage(Page):
             data = self.store.opened
             assert data is not None
             fault = "is more than one map at each time" if data.layout.is_gridded else "is not a field on a grid"
-            self.findings, reason = None, f"{data.about.name} {fault}, so its modes have no maps."
-            self.suggestion.offer(reason, self.default_source())
+            self.findings = self.subject = None
+            self.suggestion.offer(f"{data.about.name} {fault}, so its modes have no maps.", arctic())
 
     def pause(self) -> None:
         super().pause()
@@ -126,7 +108,6 @@ class ModesPage(Page):
     def script(self) -> str:
         return WITH_MAPS
 
-    @pn.io.hold()
     def _follow_choice(self) -> None:
         if self.findings is None or self.findings.analysis.recipe != self.store.recipe:
             return
@@ -168,14 +149,13 @@ class ModesPage(Page):
         else:
             self.suggestion.withdraw()
         self.plane.show(pairs)
-        self.residuals.show(sorted_residuals(everything))
+        self.residuals.show(everything)
         self.table.show(pairs, self._label)
         self._follow_choice()
         self.sections.menu.visible = self.sections.view.visible = geography is not None
-        self.sections.offer(
-            SEA_ICE_SECTIONS if ks.fields.sea_ice.is_sea_ice(model.data) else SECTIONS, self.options.section
-        )
-        self.sections.card.refresh()
+        self.subject, is_sea_ice = self.findings if geography else None, ks.fields.sea_ice.is_sea_ice(model.data)
+        self.sections.offer(SEA_ICE_SECTIONS if is_sea_ice else SECTIONS, self.options.section)
+        self.section.refresh()
 
     def _counterpart(self, previous: Findings) -> int:
         """After a refit of the same record, stay with the mode most like the one on screen."""

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, ClassVar
 
-import panel as pn
-import panel_material_ui as pmui
 import xarray as xr
 
 import koopscope as ks
@@ -13,19 +11,20 @@ from koopscope.results.eigenpairs import FEWEST_CYCLES
 from koopscope.results.summary import duration
 from koopscope.spectral.embedding import most_delays
 from koopscope.spectral.series import Series
-from koopscope_dashboard.jobs import Work
-from koopscope_dashboard.options import OptionsForm, folded
+from koopscope_dashboard.options import OptionsForm
 from koopscope_dashboard.pages.base import columns, stretching
-from koopscope_dashboard.pages.spectral_type.section import Host, Section, Subject, stacked
-from koopscope_dashboard.pages.table import number
+from koopscope_dashboard.pages.sections import Section
+from koopscope_dashboard.pages.spectral_type.subject import Host, Subject
+from koopscope_dashboard.parts import Button, Fold, Text, stacked, wrapping
 from koopscope_dashboard.plots import coherent
 from koopscope_dashboard.plots.live import LiveChart
-from koopscope_dashboard.text import Text
+from koopscope_dashboard.wording import number
+from koopscope_dashboard.work.jobs import Work
 
 EXAMPLES = {"torus": "Try the torus rotation", "lorenz": "Try the Lorenz system"}
 
 
-class RankedFunctions(Section):
+class RankedFunctions(Section[Subject]):
     """Functions ranked against their frequency, with the chosen one on the attractor and in time."""
 
     dimension: ClassVar[str]  # of the result, and the option that chooses along it
@@ -33,8 +32,9 @@ class RankedFunctions(Section):
     main: ClassVar[tuple[str, ...]]
     method: ClassVar[str]
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
+    def __init__(self, page: Host) -> None:
+        super().__init__(page)
+        self.caption = Text("caption", margin=(8, 0), min_height=22)
         self.ranking, self.course, self.attractor = LiveChart(height=215), LiveChart(height=150), LiveChart(height=365)
         expert = [name for name in self.follows if name not in self.main]
         self._charts = columns(
@@ -44,13 +44,10 @@ class RankedFunctions(Section):
             OptionsForm(self.options, *self.main).view,
             self._charts,
             Text("small", self.method),
-            *([folded("More settings", OptionsForm(self.options, *expert).view)] if expert else []),
+            *([Fold("More settings", OptionsForm(self.options, *expert).view).view] if expert else []),
         )
-        examples = (
-            pmui.Button(label=label, size="small", variant="outlined", on_click=partial(self._open, key))
-            for key, label in EXAMPLES.items()
-        )
-        self.view = stacked(self.caption, self._body, pn.Row(*examples, margin=(4, -10)))
+        examples = (Button(label, partial(self._open, key), "Change the source") for key, label in EXAMPLES.items())
+        self.view = stacked(self.caption, self._body, wrapping(*examples, gap="8px", margin=(8, 0)))
 
     def request(self, series: Series) -> tuple[Callable[..., xr.Dataset], dict[str, Any]]:
         raise NotImplementedError
@@ -73,9 +70,9 @@ class RankedFunctions(Section):
         else:
             yield partial(self._show, result, f"result = {subject.call(method, **settings)}")
 
-    def _open(self, source: str, _: object) -> None:
-        self.host.store.source_was_picked = True
-        self.host.store.open(source)
+    def _open(self, source: str) -> None:
+        self.page.store.source_was_picked = True
+        self.page.store.open(source)
 
     def _decline(self, reason: str, settings: object = None) -> None:
         """The last picture would be of another signal. The controls stay where they could be the cure."""

@@ -9,15 +9,16 @@ import koopscope as ks
 from koopscope.records import RECORDS
 from koopscope.records.signals import CAVITY_VARIABLES
 from koopscope.spectral.wording import percent
-from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.options import OptionsForm
 from koopscope_dashboard.pages.base import Suggestion, columns, stretching
+from koopscope_dashboard.pages.sections import Section
 from koopscope_dashboard.pages.spectral_type.measure import portrait
-from koopscope_dashboard.pages.spectral_type.section import Host, Section, Subject, stacked
+from koopscope_dashboard.pages.spectral_type.subject import Host, Subject
+from koopscope_dashboard.parts import Text, stacked
 from koopscope_dashboard.plots import coherent, eigenvalue_share, spectral_measure
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.recipes import Source
-from koopscope_dashboard.text import Text
+from koopscope_dashboard.work.jobs import Work
 
 CAVITY = "cavity-16000"
 DELAYS, STRIDE, COUNT = (1, 10, 20), 10, 19_999
@@ -68,13 +69,14 @@ class Panel:
             self.share.replace(eigenvalue_share.against_lag(averages, ticks=3).opts(show_legend=False, ylabel="RAGE"))
 
 
-class Flows(Section):
+class Flows(Section[Subject]):
     title = "Four flows"
     follows = ("flow_line",)
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
-        self.panels, self.suggestion = [Panel() for _ in CAVITIES], Suggestion(host.store)
+    def __init__(self, page: Host) -> None:
+        super().__init__(page)
+        self.caption = Text("caption", margin=(8, 0), min_height=22)
+        self.panels, self.suggestion = [Panel() for _ in CAVITIES], Suggestion(page.store)
         self.view = stacked(
             self.suggestion.view,
             columns(

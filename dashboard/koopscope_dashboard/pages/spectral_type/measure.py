@@ -10,15 +10,15 @@ import koopscope as ks
 from koopscope.results.summary import duration, plural
 from koopscope.spectral.series import Series
 from koopscope.spectral.wording import combination
-from koopscope_dashboard.island import Island
-from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.options import OptionsForm
 from koopscope_dashboard.pages.base import columns, stretching
-from koopscope_dashboard.pages.spectral_type.section import Host, Section, Subject, stacked
-from koopscope_dashboard.pages.table import fill, number, plain_table
+from koopscope_dashboard.pages.sections import OnScreen, Section
+from koopscope_dashboard.pages.spectral_type.subject import Host, Subject
+from koopscope_dashboard.parts import Slider, Table, Text, stacked
 from koopscope_dashboard.plots import coherent, spectral_measure
 from koopscope_dashboard.plots.live import LiveChart
-from koopscope_dashboard.text import Text
+from koopscope_dashboard.wording import number
+from koopscope_dashboard.work.jobs import Work
 
 TABLE_ROWS = 4
 
@@ -31,30 +31,23 @@ def portrait(found: "ks.spectral.SpectralType", line: int) -> tuple[xr.Dataset, 
     return (found.attractor(), None) if isinstance(found.signal, Series) else None
 
 
-class SmoothedMeasure(Section):
+class SmoothedMeasure(Section[Subject]):
     title = "Spectral measure"
     follows = ("smoothing", "order", "whole_range", "line")
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
+    def __init__(self, page: Host) -> None:
+        super().__init__(page)
+        self.caption = Text("caption", margin=(8, 0), min_height=22)
         self.density, self.stems, self.attractor = LiveChart(height=275), LiveChart(height=150), LiveChart(height=245)
-        self.table = plain_table(pagination="remote", page_size=TABLE_ROWS, selectable=1)
-        self.table.on_click(lambda event: setattr(self.options, "line", event.row + 1))
-        self.legend, self._listing = Text("small", align="center"), Island(self.table, sizing_mode="stretch_width")
-        self._line = OptionsForm(self.options, "line", width=130).controls["line"].widget
-        self._line.tooltips = False
+        self.table = Table(lambda row: setattr(self.options, "line", row + 1), page_rows=TABLE_ROWS)
+        self.legend, self._line = Text("small", align="center"), page.control(Slider, "line", start=1, width=130)
         above = pn.Row(self.legend, self._line, sizing_mode="stretch_width", margin=0)
-        self._beside = stretching(above, self.attractor.view, self._listing, basis=340)
+        self._beside = stretching(above, self.attractor.view, self.table, basis=340)
         self._beside.visible = False
-        self._painted: tuple[Subject, int] | None = None
+        self._painted = OnScreen()
         form = OptionsForm(self.options, "smoothing", "order", "whole_range", width=170)
-        self.view = stacked(
-            columns(
-                stretching(form.view, self.density.view, self.stems.view, basis=620),
-                self._beside,
-            ),
-            self.caption,
-        )
+        charts = stretching(form.view, self.density.view, self.stems.view, basis=620)
+        self.view = stacked(columns(charts, self._beside), self.caption)
 
     def work(self, subject: Subject) -> Work:
         found, options = subject.found, self.options
@@ -62,8 +55,14 @@ class SmoothedMeasure(Section):
         line = max(min(options.line, found.lines.sizes["line"]) - 1, 0)
         highest = np.inf if options.whole_range else found.measure.extent(smoothed.attrs["smoothing"])
         yield partial(self._show, subject, found.lines, smoothed, highest, line)
-        if self._painted != (subject, line):
-            yield partial(self._paint, subject, found.lines, line, portrait(found, line))
+        yield from self._painted.renewed((subject, line), self._paint(found, line))
+
+    def _paint(self, found: "ks.spectral.SpectralType", line: int) -> Work:
+        picture, any_lines = portrait(found, line), found.lines.sizes["line"] > 0
+        if picture is not None:
+            yield partial(self.attractor.replace, coherent.painted(*picture, key=any_lines))
+        yield partial(setattr, self._beside, "visible", picture is not None)
+        yield partial(self._list, found.lines, line)
 
     def _show(self, subject: Subject, lines: xr.Dataset, smoothed: xr.DataArray, highest: float, line: int) -> None:
         curve = spectral_measure.density(smoothed, highest)
@@ -85,16 +84,11 @@ class SmoothedMeasure(Section):
             'result = found.lines.rename(frequency="line_frequency").assign(density=density)'
         )
 
-    def _paint(
-        self, subject: Subject, lines: xr.Dataset, line: int, picture: tuple[xr.Dataset, xr.DataArray | None] | None
-    ) -> None:
-        unit, any_lines = lines.attrs["time_unit"], lines.sizes["line"] > 0
-        self._beside.visible, self._listing.visible = picture is not None, any_lines
-        if picture is not None:
-            self.attractor.replace(coherent.painted(*picture, key=any_lines))
-        self._painted = subject, line
-        self._line.param.update(end=max(lines.sizes["line"], self.options.line, 2), visible=lines.sizes["line"] > 1)
-        if not any_lines:
+    def _list(self, lines: xr.Dataset, line: int) -> None:
+        unit, count = lines.attrs["time_unit"], lines.sizes["line"]
+        self._line.show(line + 1, end=max(count, 2), visible=count > 1)
+        self.table.visible = count > 0
+        if not count:
             self.legend.say("No eigenvalue was found, so there is no eigenfunction to paint.")
             return
         self.legend.say(f"The eigenfunction of period {duration(lines['period'].values[line], unit)}.")
@@ -110,5 +104,5 @@ class SmoothedMeasure(Section):
             "Share": "Of the variance",
             "Made of": "As a combination of the basic frequencies",
         }
-        fill(self.table, rows, tips, {})
-        self.table.param.update(selection=[line], page=1 + line // TABLE_ROWS)
+        self.table.show(rows, tips)
+        self.table.selected = line

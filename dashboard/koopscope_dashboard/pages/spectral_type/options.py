@@ -16,7 +16,7 @@ class SpectralOptions(Options):
     tab: Any = param.Selector(
         objects=["measure", "share", "flows", "patterns", "generator"], label="Tab", doc="The open tab."
     )
-    variable = param.String("", label="Observable", doc="The variable to analyse; all of them together, if empty.")
+    variable = param.String("", label="Observable", doc="One variable to analyse, or all of them together.")
 
     smoothing: Any = param.Selector(
         objects=[1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1_000],

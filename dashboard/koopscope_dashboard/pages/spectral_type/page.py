@@ -1,50 +1,39 @@
 """The Spectral type page: is a signal periodic, quasiperiodic or chaotic, and how much of each?"""
 
 from functools import partial
-from typing import cast
-
-import panel_material_ui as pmui
-import xarray as xr
 
 import koopscope as ks
 from koopscope.records import RECORDS
 from koopscope.spectral.series import SHORTEST
 from koopscope_dashboard import analyses
-from koopscope_dashboard.controls import FIT, Control
-from koopscope_dashboard.jobs import Work
-from koopscope_dashboard.pages.base import Page, Suggestion
-from koopscope_dashboard.pages.deck import Deck
+from koopscope_dashboard.pages.base import Suggestion
+from koopscope_dashboard.pages.sections import SectionedPage
 from koopscope_dashboard.pages.spectral_type.coherent import Generator, Patterns
 from koopscope_dashboard.pages.spectral_type.flows import CAVITY, Flows
 from koopscope_dashboard.pages.spectral_type.measure import SmoothedMeasure
 from koopscope_dashboard.pages.spectral_type.options import SpectralOptions
-from koopscope_dashboard.pages.spectral_type.section import Section, Subject, stacked
 from koopscope_dashboard.pages.spectral_type.share import Share
+from koopscope_dashboard.pages.spectral_type.subject import Subject
+from koopscope_dashboard.parts import Select, Text, stacked
 from koopscope_dashboard.recipes import Source
 from koopscope_dashboard.store import Store
-from koopscope_dashboard.text import Text
+from koopscope_dashboard.work.jobs import Work
 
 SECTIONS = {"measure": SmoothedMeasure, "share": Share, "flows": Flows, "patterns": Patterns, "generator": Generator}
 EVERYTHING = "All variables together"
 MOST_LISTED = 200
 
 
-class SpectralTypePage(Page):
+class SpectralTypePage(SectionedPage[Subject]):
     options_kind = SpectralOptions
     uses = ("source", "count")
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.options = store.options(SpectralOptions)
-        self.subject: Subject | None = None
         self.warning, self._analysing = Text("notice"), self.new_job()
-        about = {"label": "Observable", "description": "One variable to analyse, or all of them together."}
-        menu = pmui.Select(options=[EVERYTHING], size="small", visible=False, **about, **FIT)
-        self.observable = Control(menu, lambda name: setattr(self.options, "variable", name * (name != EVERYTHING)))
-        self.controls = menu
-        self.sections = Deck(SECTIONS, self, self.options.tab, variant="scrollable", margin=0)
-        self.sections.follow(self.options, "tab")
-        self.options.on_change(lambda: self.refresh() if self.shown else None, "variable")
+        self.controls = self.observable = self.control(Select, "variable", visible=False)
+        self.add_sections(SECTIONS, "tab")
+        self.on_change(self.refresh, "variable")
         self.suggestion = Suggestion(store)
         self._body = stacked(self.headline, self.method, self.warning, self.sections.menu, self.sections.view)
         self.view = stacked(self.suggestion.view, self._body)
@@ -59,21 +48,11 @@ class SpectralTypePage(Page):
         data = store.opened
         return data is not None and (len(data.states) >= SHORTEST if data.is_series else store.source_was_picked)
 
-    @property
-    def section(self) -> Section:
-        return cast(Section, self.sections.card)
-
     def refresh(self) -> None:
         self.pause()
         self.subject = None
         if self.store.recipe is not None:
             self._analysing.start(self._analyse(self.store.recipe.source, self.options.variable))
-
-    def result(self) -> xr.Dataset | None:
-        return None if self.subject is None else self.section.result
-
-    def script(self) -> str:
-        return self.section.script
 
     def _analyse(self, source: Source, variable: str) -> Work:
         ks.progress.report("Looking for lines", 0, 0)
@@ -94,7 +73,8 @@ class SpectralTypePage(Page):
         self.suggestion.offer(reason, self.default_source())
 
     def _offer(self, names: list[str], variable: str | None) -> None:
-        self.observable.show(variable or EVERYTHING, options=[EVERYTHING, *names], visible=bool(names))
+        options = {EVERYTHING: ""} | {name: name for name in names}
+        self.observable.show(variable or "", options=options, visible=bool(names))
 
     def _adopt(self, subject: Subject, found: "ks.spectral.SpectralType") -> None:
         self.subject, self._body.visible = subject, True

@@ -7,13 +7,14 @@ import xarray as xr
 import koopscope as ks
 from koopscope.spectral import wording
 from koopscope.spectral.series import Series
-from koopscope_dashboard.jobs import Work
-from koopscope_dashboard.options import OptionsForm, folded
+from koopscope_dashboard.options import OptionsForm
 from koopscope_dashboard.pages.base import columns, stretching
-from koopscope_dashboard.pages.spectral_type.section import Host, Section, Subject, stacked
+from koopscope_dashboard.pages.sections import Section
+from koopscope_dashboard.pages.spectral_type.subject import Host, Subject
+from koopscope_dashboard.parts import Fold, Text, stacked
 from koopscope_dashboard.plots import eigenvalue_share
 from koopscope_dashboard.plots.live import LiveChart
-from koopscope_dashboard.text import Text
+from koopscope_dashboard.work.jobs import Work
 
 METHOD = (
     "Continuous spectrum drifts out of the span of any n delays, and eigenfunctions stay. So the share that stays, "
@@ -22,12 +23,13 @@ METHOD = (
 FROM_PAIRS = " From pairs the lags come from a unitary matrix, which has only eigenvalues, so the curves end too high."
 
 
-class Share(Section):
+class Share(Section[Subject]):
     title = "Eigenvalue share"
     follows = ("stride",)
 
-    def __init__(self, host: Host) -> None:
-        super().__init__(host)
+    def __init__(self, page: Host) -> None:
+        super().__init__(page)
+        self.caption = Text("caption", margin=(8, 0), min_height=22)
         self.lags, self.delays, self.test = LiveChart(height=290), LiveChart(height=290), LiveChart(height=220)
         self.method, self.answer = Text("small"), Text("caption", margin=(12, 0, 4, 0))
         self.view = stacked(
@@ -36,7 +38,7 @@ class Share(Section):
             self.method,
             self.answer,
             self.test.view,
-            folded("More settings", OptionsForm(self.options, "stride", width=260).view),
+            Fold("More settings", OptionsForm(self.options, "stride", width=260).view).view,
         )
 
     def work(self, subject: Subject) -> Work:

@@ -9,6 +9,7 @@ from koopscope_dashboard.options import Options
 
 PLANES = {f"{across + 1}-{up + 1}": (across, up) for across, up in combinations(range(4), 2)}
 CHOSEN = ("samples", "step", "width", "ridge", "level")  # at 0, these are chosen from the data
+LAUNCH = ("launch_across", "launch_up")
 OFFSET: dict[str, Any] = {"bounds": (-1, 1), "step": 0.1}
 
 

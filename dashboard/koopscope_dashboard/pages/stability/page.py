@@ -1,63 +1,60 @@
 """The Stability page: from which states does the system return to rest?"""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-import panel as pn
 import xarray as xr
 from bokeh import events
 
 import koopscope as ks
+from koopscope.zubov import Basin
 from koopscope.zubov.frame import SIZES
-from koopscope_dashboard.island import Island
-from koopscope_dashboard.jobs import Work
-from koopscope_dashboard.pages.base import Page, Suggestion, columns, stretching
-from koopscope_dashboard.pages.deck import Deck
+from koopscope_dashboard.pages import Entry
+from koopscope_dashboard.pages.base import Suggestion, columns, stretching
+from koopscope_dashboard.pages.deck import Tab
+from koopscope_dashboard.pages.sections import SectionedPage
 from koopscope_dashboard.pages.stability import words
-from koopscope_dashboard.pages.stability.cards import Count, Distance, Powers, Trajectory
 from koopscope_dashboard.pages.stability.form import Form
-from koopscope_dashboard.pages.stability.options import StabilityOptions
+from koopscope_dashboard.pages.stability.options import LAUNCH, StabilityOptions
 from koopscope_dashboard.pages.stability.study import Request, Study, Subject
+from koopscope_dashboard.pages.stability.trajectory import Trajectory
+from koopscope_dashboard.parts import stacked
 from koopscope_dashboard.plots.basin_map import BasinMap
+from koopscope_dashboard.plots.drawing import measured
 from koopscope_dashboard.store import Store
-from koopscope_dashboard.turns import current_run
+from koopscope_dashboard.work.cache import shared
+from koopscope_dashboard.work.jobs import Work
+from koopscope_dashboard.work.turns import current_run
 
-CARDS = {"trajectory": Trajectory, "distance": Distance, "count": Count, "operator": Powers}
+TABS: dict[str, Tab] = {
+    "trajectory": Trajectory,
+    "distance": Entry("Distance", "stability.diagnostics:Distance"),
+    "count": Entry("Sample count", "stability.diagnostics:Count"),
+    "operator": Entry("Operator", "stability.diagnostics:Powers"),
+}
 REFITTING = ("samples", "step", "cost", "width", "ridge", "scattered", "equilibrium", "plane", "offset", "last_offset")
-PICTURE = {"flex": "9 1 480px", "min-width": "0", "max-width": "max(100vh - 165px, 480px)"}  # never below the fold
 
 
-class StabilityPage(Page):
+class StabilityPage(SectionedPage[Basin]):
     options_kind = StabilityOptions
     uses = ("source",)
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.options = options = store.options(StabilityOptions)
         self.study: Study | None = None
         self.trajectory: xr.Dataset | None = None
         self._fitting, self._launching = self.new_job(), self.new_job()
-        self.map, self.form, self.suggestion = BasinMap(store.dark), Form(options), Suggestion(store)
+        self.map, self.form, self.suggestion = self.themed(BasinMap()), Form(self), Suggestion(store)
         self.controls = self.form.view
-        self.tabs = Deck(CARDS, self, options.tab, variant="scrollable", margin=0)
-        self.tabs.follow(options, "tab")
-        picture = Island(pn.pane.Bokeh(self.map.figure, sizing_mode="scale_width", margin=0), styles=PICTURE)
-        self._body = pn.Column(
-            self.method,
-            columns(picture, stretching(self.tabs.menu, self.tabs.view, basis=350)),
-            sizing_mode="stretch_width",
-            margin=0,
-        )
-        self.view = pn.Column(self.suggestion.view, self.headline, self._body, sizing_mode="stretch_width", margin=0)
+        self.add_sections(TABS, "tab")
+        tabs = stretching(self.sections.menu, self.sections.view, basis=370)
+        self._body = stacked(self.method, measured(columns(self.map.view, tabs)))
+        self.view = stacked(self.suggestion.view, self.headline, self._body)
         self.map.figure.on_event(events.Tap, lambda tap: self.pick(tap.x, tap.y))
-        for react, names in (
-            (self.refresh, REFITTING),
-            (self._draw_level, ("level",)),
-            (self._draw_samples, ("show_samples",)),
-            (self._launch, ("launch_across", "launch_up")),
-        ):
-            options.on_change(partial(self._while_shown, react), *names)
+        self.on_change(self.refresh, *REFITTING)
+        self.on_change(self._draw_level, "level")
+        self.on_change(self._draw_samples, "show_samples")
+        self.on_change(self._launch, *LAUNCH)
 
     @staticmethod
     def default_source() -> str:
@@ -87,9 +84,6 @@ class StabilityPage(Page):
             across, up = np.array(frame.rounded(view.state(np.array([across, up]))))[view.plane].tolist()
             self.options.param.update(launch_across=across, launch_up=up)
 
-    def set_theme(self, dark: bool) -> None:
-        self.map.set_theme(dark)
-
     def result(self) -> xr.Dataset | None:
         if self.study is None or "safe_margin" not in self.study.picture:
             return None
@@ -109,27 +103,21 @@ class StabilityPage(Page):
         ]
         return "\n".join(lines)
 
-    def _while_shown(self, react: Callable[[], None]) -> None:
-        if self.shown:
-            with pn.io.hold():
-                react()
-
     def _fit(self, subject: Subject) -> Work:
         is_suitable = False
         try:
             equilibria, is_suitable = subject.equilibria(), True
-            study = Study.begin(Request.of(subject, len(equilibria), self.options))
+            study = shared(Study.begin, request := Request.of(subject, len(equilibria), self.options))
         except ks.DataError as error:
             yield partial(self._refuse, subject, str(error), is_suitable)
             return
         yield partial(self._adopt, study)
-        study = study.with_truth()
-        yield partial(self._complete, study)
-        yield partial(self._complete, study.with_safety())
+        yield partial(self._complete, shared(Study.with_truth, request))
+        yield partial(self._complete, shared(Study.with_safety, request))
 
     def _refuse(self, subject: Subject, reason: str, is_suitable: bool) -> None:
         """The last picture goes too, since it would be taken for this setting's."""
-        self.study = self.trajectory = None
+        self.study = self.subject = self.trajectory = None
         self._body.visible = False
         self.headline.say(reason, lead=f"{subject.title}.")
         self.suggestion.withdraw()
@@ -138,7 +126,7 @@ class StabilityPage(Page):
             self.suggestion.offer("This page needs two to four variables that come to rest.", other)
 
     def _adopt(self, study: Study) -> None:
-        self.study, self.trajectory, self._body.visible = study, None, True
+        self.study, self.subject, self.trajectory, self._body.visible = study, None, None, True
         self._launching.cancel()
         self.suggestion.withdraw()
         self.method.say(words.method(study))
@@ -154,20 +142,21 @@ class StabilityPage(Page):
         self.map.show_checks(study.picture)
         self._draw_level()
         if "safe_margin" in study.picture:
+            self.subject = study.basin
             self._launch()
-            self.tabs.card.refresh()
+            self.section.refresh()
 
     def _draw_level(self) -> None:
         if self.study is not None:
             self.map.show_level(self.level)
             self.headline.say(words.headline(self.study, self.level), lead=f"{self.study.request.subject.title}.")
             if self.options.tab == "trajectory":
-                self.tabs.card.refresh()
+                self.section.refresh()
 
     def _draw_samples(self) -> None:
         if self.study is not None:
             samples = self.study.view.samples(self.study.basin)
-            self.map.show_samples(samples if self.options.show_samples else samples[:0])
+            self.map.put("samples", *(samples if self.options.show_samples else samples[:0]).T)
 
     def _launch(self) -> None:
         if self.study is not None and "safe_margin" in self.study.picture:

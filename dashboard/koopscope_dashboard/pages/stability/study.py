@@ -1,7 +1,7 @@
 """Hashable requests, and the results that all visitors share."""
 
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import xarray as xr
@@ -11,12 +11,10 @@ from koopscope.zubov import Basin, Slice
 from koopscope.zubov.frame import SIZES
 from koopscope.zubov.simulation import Simulation, frame_of
 from koopscope_dashboard import analyses
-from koopscope_dashboard.cache import shared
 from koopscope_dashboard.pages.stability.options import PLANES, StabilityOptions
-from koopscope_dashboard.recipes import Source
+from koopscope_dashboard.recipes import Source, Values
 from koopscope_dashboard.store import Store
-
-Keywords = tuple[tuple[str, Any], ...]
+from koopscope_dashboard.work.cache import shared
 
 
 @dataclass(frozen=True)
@@ -54,7 +52,7 @@ class Subject:
 class Request(NamedTuple):
     subject: Subject
     equilibrium: int
-    keywords: Keywords  # of `ks.zubov.fit`
+    keywords: Values  # of `ks.zubov.fit`
     plane: tuple[int, int]
     offsets: tuple[float, ...]
 
@@ -97,15 +95,18 @@ class Study(NamedTuple):
         flow = view.streaks(basin.model) if basin.model else view.tracks(analyses.load(subject.source))
         return cls(request, basin, view, view.picture(basin, safe=False), flow)
 
-    def with_truth(self) -> "Study":
-        request = self.request
-        if self.basin.model is None:
-            return self
+    @classmethod
+    def with_truth(cls, request: Request) -> "Study":
+        study = shared(cls.begin, request)
+        if study.basin.model is None:
+            return study
         returns = shared(_truth, request.subject, request.equilibrium, request.plane, request.offsets)
-        return self._replace(picture=self.picture.assign(returns=returns))
+        return study._replace(picture=study.picture.assign(returns=returns))
 
-    def with_safety(self) -> "Study":
-        return self._replace(picture=self.picture.assign(safe_margin=self.view.safe_margin(self.basin)))
+    @classmethod
+    def with_safety(cls, request: Request) -> "Study":
+        study = shared(cls.with_truth, request)
+        return study._replace(picture=study.picture.assign(safe_margin=study.view.safe_margin(study.basin)))
 
     def trajectory(self, start: np.ndarray) -> xr.Dataset:
         """From a place in the plane or, unless that is in the box, from a safe one far from rest."""
@@ -124,7 +125,7 @@ def _equilibria(subject: Subject) -> np.ndarray:
     return ks.zubov.equilibria(subject.load())
 
 
-def _basin(subject: Subject, equilibrium: int, keywords: Keywords) -> Basin:
+def _basin(subject: Subject, equilibrium: int, keywords: Values) -> Basin:
     return ks.zubov.fit(subject.load(), equilibrium=subject.equilibria()[equilibrium], **dict(keywords))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import param
 
 from koopscope_dashboard.hosting.desks import LARGEST_DROP, MOST_FILES, Desk
-from koopscope_dashboard.part import Part, script
+from koopscope_dashboard.parts import Part, script
 from koopscope_dashboard.recipes import Files
 
 

@@ -11,15 +11,13 @@ import koopscope as ks
 from koopscope.custom.machine import FUNCTIONS
 from koopscope.custom.tokens import LONGEST_TEXT
 from koopscope_dashboard import analyses
-from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import columns, stretching
 from koopscope_dashboard.pages.deck import Card
-from koopscope_dashboard.part import Part, script
+from koopscope_dashboard.parts import Part, Sheet, Text, script
 from koopscope_dashboard.plots import preview
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.recipes import DEFAULT_COUNT, EQUATIONS, Source, values_of
-from koopscope_dashboard.sheet import Sheet
-from koopscope_dashboard.text import Text
+from koopscope_dashboard.work.jobs import Work
 
 if TYPE_CHECKING:
     from koopscope_dashboard.pages.your_data.page import YourDataPage

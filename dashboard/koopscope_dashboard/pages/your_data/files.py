@@ -6,23 +6,20 @@ from operator import itemgetter
 from typing import TYPE_CHECKING, Any
 from urllib.parse import parse_qsl
 
-import panel as pn
-import panel_material_ui as pmui
 import xarray as xr
 
 from koopscope import storage
 from koopscope_dashboard import links
 from koopscope_dashboard.exports.report import excerpt
-from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages.base import columns, stretching
 from koopscope_dashboard.pages.deck import Card
 from koopscope_dashboard.pages.your_data.corrections import Corrections
 from koopscope_dashboard.pages.your_data.drop import DropZone
+from koopscope_dashboard.parts import Button, Sheet, Text, stacked
 from koopscope_dashboard.plots import preview
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.recipes import FILE, Files
-from koopscope_dashboard.sheet import Sheet
-from koopscope_dashboard.text import Text
+from koopscope_dashboard.work.jobs import Work
 
 if TYPE_CHECKING:
     from koopscope_dashboard.pages.your_data.page import YourDataPage
@@ -51,16 +48,11 @@ class FileCard(Card):
         self.zone, self.refusal = DropZone(page.store.desk, self.receive, complain), Text("problem")
         self.account, self.saved = Sheet(css_classes=["facts"]), Sheet(margin=(10, 0))
         self.corrections = Corrections(self._inbox.correct, complain)
-        self.reopen = pmui.Button(label="Open its view, computed afresh", size="small", margin=(10, 0), visible=False)
-        self.reopen.on_click(lambda _: self._reopen())
+        tip = "Go to the page and the settings that this result was saved from"
+        self.reopen = Button("Open its view, computed afresh", self._reopen, tip, look="main", margin=(10, 0))
         self._charts = stretching(basis=440)
-        self.view = pn.Column(
-            self.refusal,
-            columns(stretching(self.zone, self.account, self.corrections.view, self.reopen, basis=440), self._charts),
-            self.saved,
-            sizing_mode="stretch_width",
-            margin=0,
-        )
+        account = stretching(self.zone, self.account, self.corrections.view, self.reopen, basis=440)
+        self.view = stacked(self.refusal, columns(account, self._charts), self.saved)
 
     @property
     def is_source(self) -> bool:

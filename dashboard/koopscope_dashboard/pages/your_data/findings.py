@@ -2,22 +2,21 @@
 
 from functools import partial
 
-import panel as pn
-import panel_material_ui as pmui
 import xarray as xr
 
 import koopscope as ks
 from koopscope.advice import Trial
-from koopscope_dashboard import analyses, cache
+from koopscope_dashboard import analyses
 from koopscope_dashboard.analyses import Analysis
-from koopscope_dashboard.jobs import Work
 from koopscope_dashboard.pages import PAGES
 from koopscope_dashboard.pages.base import Page
-from koopscope_dashboard.pages.table import number
+from koopscope_dashboard.parts import Button, Sheet, Text, stacked, wrapping
 from koopscope_dashboard.recipes import Recipe, Source
-from koopscope_dashboard.sheet import Sheet
-from koopscope_dashboard.text import Text
+from koopscope_dashboard.wording import number
+from koopscope_dashboard.work import cache
+from koopscope_dashboard.work.jobs import Work
 
+ONWARD = ("spectrum", "modes", "forecast", "spectral-type", "stability")
 ADVICE = (
     "Each is fitted, and checked on pairs that it did not see. Among those that verify the most of the variance, "
     "the one with the lowest energy-weighted residual is recommended."
@@ -31,22 +30,17 @@ class Findings:
         self._analysis: Analysis | None = None
         self._advised: tuple[Source, float] | None = None
         self._trials: list[Trial] = []
-        self._ways: dict[str, pmui.Button] = {}
-        self.onward = pn.FlexBox(sizing_mode="stretch_width", gap="8px", margin=(8, 0, 14, 0), visible=False)
-        self.compare = pmui.Button(label="Compare dictionaries", variant="outlined", size="small", margin=(8, 0))
-        self.compare.on_click(lambda _: self._advising.start(self._advise(self._store.selection)))
-        self.trials = Sheet("Use", lambda row: setattr(self._store, "dictionary", self._trials[row].dictionary))
-        self.trials.max_width = 820
-        self.view = pn.Column(
-            Text("heading", "Would another dictionary do better?"),
-            Text("small", ADVICE),
-            self.compare,
-            self.trials,
-            page.method,
-            sizing_mode="stretch_width",
-            margin=(14, 0),
-            visible=False,
-        )
+        self._ways = {
+            key: Button(
+                f"{PAGES[key].title} →", partial(setattr, page.store, "page", key), "Open this page", visible=False
+            )
+            for key in ONWARD
+        }
+        self.onward = wrapping(*self._ways.values(), gap="8px", margin=(8, 0, 12, 0), min_height=30, visible=False)
+        self.compare = Button("Compare dictionaries", self._compare, "Fit several, and rank them", margin=(8, 0))
+        self.trials = Sheet("Use", self._use, max_width=820)
+        heading = Text("heading", "Would another dictionary do better?"), Text("small", ADVICE)
+        self.view = stacked(*heading, self.compare, self.trials, page.method, margin=(14, 0), visible=False)
         page.method.margin = (8, 0)
 
     def show(self, is_source: bool) -> None:
@@ -68,29 +62,22 @@ class Findings:
 
     def _fit(self, recipe: Recipe) -> Work:
         ks.progress.report("Fitting", 0, 0)
-        kinds = {key: entry.kind for key, entry in PAGES.items()}
-        suited = [key for key, kind in kinds.items() if "source" in kind.uses and not isinstance(self._page, kind)]
-        yield partial(self._offer, [key for key in suited if kinds[key].suits(self._store)])
         analysis = analyses.analyse(recipe)
         analysis.result("judged", analysis.model.summary)
         yield partial(self._adopt, analysis, analysis.model.summary(self._store.tolerance))
-
-    def _offer(self, keys: list[str]) -> None:
-        for key in set(keys) - set(self._ways):
-            self._ways[key] = pmui.Button(
-                label=f"{PAGES[key].title} →",
-                variant="outlined",
-                size="small",
-                margin=0,
-                on_click=lambda _, key=key: setattr(self._store, "page", key),
-            )
-        if (buttons := [self._ways[key] for key in keys]) != self.onward.objects:
-            self.onward.objects = buttons
+        for key, button in self._ways.items():  # last, since it imports these pages
+            yield partial(setattr, button, "visible", PAGES[key].kind.suits(self._store))
 
     def _adopt(self, analysis: Analysis, summary: str) -> None:
         self._analysis = analysis
         self._page.headline.say(summary, lead=f"{analysis.model.data.about.title}.")
         self._page.method.say(f"In use: {analysis.model.description}.")
+
+    def _compare(self) -> None:
+        self._advising.start(self._advise(self._store.selection))
+
+    def _use(self, row: int) -> None:
+        self._store.dictionary = self._trials[row].dictionary
 
     def _advise(self, source: Source) -> Work:
         self._advised = source, self._store.tolerance

@@ -2,16 +2,16 @@
 
 from typing import Any
 
-import panel as pn
 import param
 
 from koopscope_dashboard.exports.script import WITH_MAPS
 from koopscope_dashboard.options import Options
-from koopscope_dashboard.pages.base import Page
 from koopscope_dashboard.pages.deck import Deck
+from koopscope_dashboard.pages.steered import SteeredPage
 from koopscope_dashboard.pages.your_data.equations import Equations
 from koopscope_dashboard.pages.your_data.files import FileCard
 from koopscope_dashboard.pages.your_data.findings import Findings
+from koopscope_dashboard.parts import stacked
 from koopscope_dashboard.recipes import EQUATIONS, FILE
 from koopscope_dashboard.store import Store
 
@@ -20,12 +20,11 @@ class YourDataOptions(Options):
     kind: Any = param.Selector(objects=[FILE, EQUATIONS], doc="The open tab.")
 
 
-class YourDataPage(Page):
+class YourDataPage(SteeredPage):
     options_kind = YourDataOptions
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.options = store.options(YourDataOptions)
         self._turn_to_request()
         self.findings = Findings(self)
         self.tabs = Deck({FILE: FileCard, EQUATIONS: Equations}, self, self.options.kind, margin=(0, 0, 10, 0))
@@ -35,15 +34,7 @@ class YourDataPage(Page):
             lambda *_: self.refresh() if self.shown else None, ["understood", "refusal", "asked_for"]
         )
         self.headline.min_height = 0
-        self.view = pn.Column(
-            self.tabs.menu,
-            self.headline,
-            self.findings.onward,
-            self.tabs.view,
-            self.findings.view,
-            sizing_mode="stretch_width",
-            margin=0,
-        )
+        self.view = stacked(self.tabs.menu, self.headline, self.findings.onward, self.tabs.view, self.findings.view)
 
     def refresh(self) -> None:
         self._turn_to_request()
