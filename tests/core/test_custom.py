@@ -51,6 +51,12 @@ def test_a_fast_oscillator_gets_the_substeps_it_needs():
     assert ks.fit(data).eigenpairs()["frequency"].max() == pytest.approx(25 / (2 * np.pi), rel=1e-5)
 
 
+def test_starts_that_a_coarse_step_loses_still_count_in_choosing_the_substeps():
+    starts = np.linspace(-1.7, 1.7, 8)[:, None]
+    ends = ks.from_equations("x' = -500 x^3").orbits(starts, 1)[:, 1]
+    assert np.allclose(ends, starts / np.sqrt(1 + 100 * starts**2), rtol=0, atol=1e-5)
+
+
 def test_a_whole_turn_is_an_angle_only_if_the_equations_are_periodic():
     assert ks.from_equations("a' = v; v' = -sin(a); a in [-pi, pi]").angles == (0,)
     assert ks.from_equations("a' = v; v' = -a; a in [-pi, pi]").angles == ()
@@ -73,6 +79,9 @@ def test_a_functions_own_error_reaches_its_author():
         ks.from_function(lambda state: {}["oops"], [(0, 1)]).sample(10)
     with pytest.raises(ks.DataError, match="returns 2 values"):
         ks.from_function(lambda state: (1, 2), [(0, 1)], kind="map").sample(10)
+    for function, box in (("x' = 1", [(0, 1)]), (abs, 1), (abs, [("a", 1)])):
+        with pytest.raises(ks.DataError, match=r"from_equations|low, high"):
+            ks.from_function(function, box)
 
 
 @pytest.mark.parametrize(
@@ -100,7 +109,6 @@ def test_a_functions_own_error_reaches_its_author():
     ],
     ids=lambda value: value[:20],
 )
-@pytest.mark.filterwarnings("ignore:divide by zero")
 def test_a_mistake_is_pointed_out_where_it_stands(text, words):
     with pytest.raises(ks.DataError, match=re.escape(words)):
         ks.from_equations(text)

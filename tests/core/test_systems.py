@@ -42,3 +42,32 @@ def test_only_the_invariant_set_of_undamped_duffing_claims_its_measure():
 def test_noise_is_a_share_of_each_variables_spread():
     clean, noisy = (ks.systems.Lorenz(noise=level).sample(5_000).states for level in (0, 0.1))
     assert (noisy - clean).std(axis=0) / clean.std(axis=0) == pytest.approx(0.1, rel=0.05)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        ks.systems.Duffing,
+        lambda: ks.from_equations("x' = y; y' = sin(x) / 2 - x^3 + y^2 - abs(y)^1.5"),
+        lambda: ks.from_equations("x -> y; y -> -x y + 0.3"),
+        lambda: ks.from_function(lambda state: state[::-1] * [1, 0.5], [(0, 1)] * 2, kind="map"),
+    ],
+    ids=["built in", "typed flow", "typed map", "function"],
+)
+def test_orbits_side_by_side_are_the_orbits_one_by_one(make):
+    system, starts = make(), np.random.default_rng(0).random((101, 2))
+    assert np.array_equal(system.orbits(starts, 3), [system.orbits(start[None], 3)[0] for start in starts])
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        (lambda system: system.sample(10, seed=1.5), "seed must be a whole number"),
+        (lambda system: system.sample("10"), "count must be a whole number"),
+        (lambda system: system.orbits(np.ones((5, 2)), 1), "rows of 3 variables"),
+        (lambda system: system.orbits(np.ones((5, 3)), -1), "steps must be a whole number"),
+    ],
+)
+def test_refusals_name_the_fix(call, words):
+    with pytest.raises(ks.DataError, match=words):
+        call(ks.systems.Lorenz())

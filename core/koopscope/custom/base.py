@@ -1,9 +1,9 @@
 """What a user's own systems share: they find their own integration step and their own way of sampling."""
 
 import math
+from functools import cache
 from typing import Any, ClassVar
 
-import numba
 import numpy as np
 import param
 
@@ -11,12 +11,13 @@ from koopscope.errors import DataError
 from koopscope.lazy import lazy
 from koopscope.progress import checkpoint
 from koopscope.systems.base import Box, Flow, System
-from koopscope.systems.runge_kutta import Velocity, integrate
+from koopscope.systems.stepping import Rule, follow
 
 Range = tuple[float, float]
 
 MOST_VARIABLES = 12
 MOST_SUBSTEPS = 512
+FEWEST_CHECKED = 32  # substeps of the step that others are compared with
 MOST_OPERATIONS = 3e10  # about a minute
 ACCURACY = 1e-6  # of one step, as a share of the box
 SCOUTS, SCOUTED_STEPS = 6, 1_500
@@ -40,7 +41,7 @@ class Custom(System):
                 vars(self).pop(derived, None)
         super().__setattr__(name, value)
 
-    def _compiled(self) -> tuple[Velocity, np.ndarray]:
+    def _compiled(self) -> tuple[Rule, np.ndarray]:
         """The right-hand side as a C function, and the numbers that it takes."""
         raise NotImplementedError
 
@@ -77,11 +78,8 @@ class Custom(System):
         return tuple(turning.tolist())
 
     def orbits(self, starts: np.ndarray, steps: int) -> np.ndarray:
-        orbits = np.empty((len(starts), steps + 1, starts.shape[1]))
-        orbits[:, 0] = starts
         self._require_affordable(len(starts) * steps)
-        _iterate(*self._compiled(), orbits)
-        return orbits
+        return follow(*self._compiled(), len(self.variables), starts, steps)
 
     def _scattered(self, count: int, rng: np.random.Generator) -> np.ndarray:
         low, high = np.transpose(self.box)
@@ -110,25 +108,32 @@ class Custom(System):
 class CustomFlow(Custom, Flow):
     def orbits(self, starts: np.ndarray, steps: int) -> np.ndarray:
         self._require_affordable(4 * len(starts) * steps * self._substeps)
-        return integrate(*self._compiled(), starts, steps, self.dt, self._substeps)
+        return follow(*self._compiled(), len(self.variables), starts, steps, self.dt, self._substeps)
 
     @lazy
     def _substeps(self) -> int:
-        """Doubled until doubling again changes little, along short runs from all over the box."""
+        """Doubled until many more would change little, along short runs from all over the box."""
         points, widths = self._scattered(16, np.random.default_rng(0)), np.ptp(self.box, axis=1)
+        rule, coefficients = self._compiled()
 
         def run(starts: np.ndarray, steps: int, substeps: int) -> np.ndarray:
-            return integrate(*self._compiled(), starts, steps, self.dt, substeps)
+            return follow(rule, coefficients, len(widths), starts, steps, self.dt, substeps)
+
+        def is_tame(starts: np.ndarray, substeps: int) -> np.ndarray:
+            return np.all(np.abs(run(starts, 1, substeps)[:, 1] - starts) < 1e3 * widths, axis=1)
 
         later = run(points[:4], 20, 64)[:, 4::4].reshape(-1, len(widths))
         points = np.r_[points, later[np.all(np.abs(later) < 1e3 * widths, axis=1)]]
-        finest = run(points, 1, 2 * MOST_SUBSTEPS)[:, 1]
-        tame = np.all(np.abs(finest - points) < 1e3 * widths, axis=1)  # no step size follows a blow-up
-        for substeps in 2 ** np.arange(int(math.log2(MOST_SUBSTEPS)) + 1) if tame.any() else ():
-            errors = np.abs(run(points[tame], 1, int(substeps))[:, 1] - finest[tame]) / (widths + np.abs(finest[tame]))
+        tame = is_tame(points, FEWEST_CHECKED)
+        tame[~tame] = is_tame(points[~tame], 2 * MOST_SUBSTEPS)  # no step size follows a true blow-up
+        ends = cache(lambda substeps: run(points[tame], 1, substeps)[:, 1])
+        for substeps in (2**power for power in range(MOST_SUBSTEPS.bit_length()) if tame.any()):
+            finer = ends(min(max(8 * substeps, FEWEST_CHECKED), 2 * MOST_SUBSTEPS))
+            with np.errstate(all="ignore"):
+                errors = np.abs(ends(substeps) - finer) / (widths + np.abs(finer))
             # A kink or a jump in the equations slows convergence only for the few runs that cross it.
             if np.quantile(errors.max(axis=1), 0.9) <= ACCURACY:
-                return int(substeps)
+                return substeps
         raise DataError(
             f"These equations cannot be followed over a step of {self.dt:g}: they are too stiff, blow up or are "
             "undefined where they start. Shorten the step, slow them down, or change the ranges."
@@ -156,10 +161,3 @@ def build(
             value, bounds=(-1e100, 1e100), softbounds=(low, high), step=step, label=name, doc=f"The parameter {name}."
         )
     return type("Equations", bases, members | more)
-
-
-@numba.njit(cache=True, nogil=True)
-def _iterate(rule: Velocity, coefficients: np.ndarray, orbits: np.ndarray) -> None:
-    for orbit in orbits:
-        for step in range(1, len(orbit)):
-            rule(orbit[step - 1].ctypes, coefficients.ctypes, orbit[step].ctypes)

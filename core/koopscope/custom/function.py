@@ -4,6 +4,7 @@ import ctypes
 import inspect
 import math
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from numbers import Real
 from typing import Any, ClassVar
 
@@ -11,9 +12,9 @@ import numpy as np
 
 from koopscope.custom.base import Custom, CustomFlow, Range, build, is_reserved
 from koopscope.errors import DataError
-from koopscope.systems.runge_kutta import Velocity
+from koopscope.systems.stepping import Rule
 
-_C_FUNCTION = ctypes.CFUNCTYPE(None, *[ctypes.POINTER(ctypes.c_double)] * 3)
+_C_FUNCTION = ctypes.CFUNCTYPE(None, *[ctypes.POINTER(ctypes.c_double)] * 3, ctypes.c_ssize_t)
 
 
 def from_function(
@@ -24,19 +25,25 @@ def from_function(
     `box` has a (low, high) for each variable, optionally by name. Keyword arguments of the function that default
     to numbers become parameters, which `values` can set, along with `step`, `noise` and `sampling`.
     """
+    if not callable(function):
+        raise DataError(f"This needs a function, not {type(function).__name__}. For text, use ks.from_equations.")
     if kind not in ("flow", "map"):
         raise DataError(f"kind must be 'flow' or 'map', not {kind!r}.")
-    named = dict(box) if isinstance(box, Mapping) else {f"x{index}": span for index, span in enumerate(box, 1)}
-    if not named or not all(
-        np.shape(span) == (2,) and -math.inf < span[0] < span[1] < math.inf for span in named.values()
-    ):
-        raise DataError("box needs one (low, high) for each variable, such as [(-2, 2), (-2, 2)].")
+    named = _named(box)
     keywords = list(inspect.signature(function).parameters.values())[1:]
     defaults = {keyword.name: float(keyword.default) for keyword in keywords if isinstance(keyword.default, Real)}
     if taken := [name for name in defaults if is_reserved(name)]:
         raise DataError(f"The name {taken[0]} is taken by a setting that every system has. Rename the argument.")
     bases = (Wrapped, CustomFlow) if kind == "flow" else (Wrapped,)
     return build(bases, named, defaults, {}, function=staticmethod(function))(**values)
+
+
+def _named(box: Sequence[Range] | Mapping[str, Range]) -> dict[str, Range]:
+    with suppress(TypeError, ValueError):
+        named = dict(box) if isinstance(box, Mapping) else {f"x{index}": span for index, span in enumerate(box, 1)}
+        if named and all(-math.inf < low < high < math.inf for low, high in named.values()):
+            return named
+    raise DataError("box needs one (low, high) for each variable, such as [(-2, 2), (-2, 2)].")
 
 
 class Wrapped(Custom):
@@ -55,14 +62,14 @@ class Wrapped(Custom):
             if self._failure is not None:
                 raise self._failure
 
-    def _compiled(self) -> tuple[Velocity, np.ndarray]:
+    def _compiled(self) -> tuple[Rule, np.ndarray]:
         function, size = type(self).function, len(self.variables)
         keywords = {name: getattr(self, name) for name in self.coefficients}
 
-        def call(state: Any, _: Any, out: Any) -> None:
+        def at(point: list[float]) -> list[float]:
             result = [math.nan] * size
             try:
-                if self._failure is None and math.isfinite(sum(point := state[:size])):
+                if self._failure is None and math.isfinite(sum(point)):
                     result = np.asarray(function(np.array(point), **keywords), float).ravel().tolist()
                 if len(result) != size:
                     raise DataError(f"The function returns {len(result)} values, and box has {size} variables.")
@@ -70,7 +77,11 @@ class Wrapped(Custom):
                 pass
             except BaseException as error:
                 self._failure, result = error, [math.nan] * size
-            for index, value in enumerate(result):
-                out[index] = value
+            return result
+
+        def call(states: Any, _: Any, out: Any, lanes: int) -> None:
+            for lane in range(lanes):
+                for index, value in enumerate(at(states[lane : size * lanes : lanes])):
+                    out[index * lanes + lane] = value
 
         return _C_FUNCTION(call), np.zeros(1)

@@ -11,7 +11,7 @@ from koopscope.custom.base import MOST_VARIABLES, Custom, CustomFlow, Range, bui
 from koopscope.custom.expressions import CONSTANTS, Parser, Step
 from koopscope.custom.tokens import Token, statements
 from koopscope.errors import DataError
-from koopscope.systems.runge_kutta import Velocity, compiled
+from koopscope.systems.stepping import Rule, follow
 
 MOST_PARAMETERS = 24
 USUAL_RANGE = (-2.0, 2.0)
@@ -38,9 +38,9 @@ class Typed(Custom):
     text: ClassVar[str]
     rules: ClassVar[dict[str, list[Step]]]
 
-    def _compiled(self) -> tuple[Velocity, np.ndarray]:
+    def _compiled(self) -> tuple[Rule, np.ndarray]:
         numbers = CONSTANTS | {name: getattr(self, name) for name in self.coefficients}
-        return compiled(machine.run), _program(self.rules, numbers)
+        return machine.compiled().ctypes, _program(self.rules, numbers)
 
     @property
     def _cost(self) -> int:
@@ -119,19 +119,19 @@ def _range(parser: Parser) -> Range:
 
 
 def _constant(parser: Parser) -> float:
-    first, steps, value = parser.next, parser.expression(), np.empty(1)
+    first, steps = parser.next, parser.expression()
     for kind, token in steps:
         if kind == "name" and token.text not in CONSTANTS:
             raise token.mistake(f"This must be a plain number, such as 8/3. {FORMS}")
-    machine.run(None, _program({"": steps}, CONSTANTS), value)
-    if not abs(value[0]) < 1e100:
+    value = follow(machine.compiled().ctypes, _program({"": steps}, CONSTANTS), 1, np.zeros((1, 1)), 1)[0, 1, 0]
+    if not abs(value) < 1e100:
         raise first.mistake("This is not a finite number of a usable size.")
-    return float(value[0])
+    return float(value)
 
 
 def _program(rules: dict[str, list[Step]], numbers: dict[str, float]) -> np.ndarray:
     variables, instructions = list(rules), list[tuple[str, float]]()
-    for index, steps in enumerate(rules.values()):
+    for steps in rules.values():
         for kind, token in steps:
             if kind != "name":
                 instructions.append((kind, float(token.text) if kind == "number" else 0))
@@ -141,8 +141,7 @@ def _program(rules: dict[str, list[Step]], numbers: dict[str, float]) -> np.ndar
                 instructions.append(("number", numbers[token.text]))
             else:
                 raise token.mistake(_unknown(token))
-        instructions.append(("store", index))
-    return machine.assemble(instructions)
+    return machine.assemble(len(rules), instructions)
 
 
 def _unknown(token: Token) -> str:

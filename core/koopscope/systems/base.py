@@ -10,9 +10,8 @@ import param
 from koopscope import memory
 from koopscope.data import About, Layout, Snapshots
 from koopscope.data.geometry import Geometry
-from koopscope.errors import DataError
+from koopscope.errors import DataError, require_number
 from koopscope.settings import Settings
-from koopscope.systems.runge_kutta import compiled, integrate
 
 Box = tuple[tuple[float, float], ...]  # one (low, high) for each variable
 
@@ -53,14 +52,13 @@ class System(Settings):
 
     def sample(self, count: int, seed: int | None = 0) -> Snapshots:
         """`count` snapshot pairs. The same seed gives the same data."""
-        if not isinstance(count, int | np.integer) or count < 1:
-            raise DataError(f"The snapshot count must be a whole number of at least 1, not {count!r}.")
-        if seed is not None and seed < 0:
-            raise DataError(f"The seed must not be negative, and is {seed}.")
+        require_number("The snapshot count", count, 1, whole=True)
+        require_number("The seed", 0 if seed is None else seed, 0, whole=True)
         memory.require(lambda pairs: 64.0 * len(self.variables) * pairs, int(count), "snapshots")
         rng = np.random.default_rng(seed)
         steps = self.steps_per_start or count
-        states = self.orbits(self.starts(math.ceil(count / steps), rng), steps).reshape(-1, len(self.variables))
+        orbits = self.orbits(self.starts(math.ceil(count / steps), rng), steps)
+        states = np.ascontiguousarray(orbits).reshape(-1, len(self.variables))
         if not np.isfinite(states).all():
             raise DataError(f"{self!r} escapes to infinity. Change its parameters, or where its runs start.")
         states[:, self.angles] = _wrapped(states[:, self.angles])
@@ -97,9 +95,11 @@ class Flow(System):
         return float(self.step)
 
     def orbits(self, starts: np.ndarray, steps: int) -> np.ndarray:
+        from koopscope.systems.stepping import follow, in_lanes  # numba is slow to import
+
         coefficients = np.array([getattr(self, name) for name in self.coefficients], float)
-        substeps = math.ceil(self.dt / self.longest_substep)
-        return integrate(compiled(self.velocity), coefficients, starts, steps, self.dt, substeps)
+        size, substeps = len(self.variables), math.ceil(self.dt / self.longest_substep)
+        return follow(in_lanes(self.velocity, size).ctypes, coefficients, size, starts, steps, self.dt, substeps)
 
     def settled(self, starts: np.ndarray, duration: float) -> np.ndarray:
         """Where `starts` have got to once their transient is over."""
