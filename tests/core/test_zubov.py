@@ -1,6 +1,7 @@
 import numpy as np
 import param
 import pytest
+import xarray as xr
 from scipy.linalg import cholesky, expm, solve_triangular
 from scipy.spatial import Delaunay
 from scipy.spatial.distance import cdist
@@ -203,6 +204,23 @@ def test_states_of_any_shape_and_none_beyond_the_box():
         assert not ask([[50, 0], [np.nan, 0], [np.inf, 1e308]]).any() and ask(np.empty((0, 2))).shape == (0,)
     with pytest.raises(ks.DataError, match="last axis"):
         basin([1, 2, 3])
+    for call, words in (
+        (lambda: basin.inside([0, 0], "high"), "level"),
+        (lambda: ks.zubov.launch(basin, [[0, 0]] * 2), "2 numbers"),
+        (lambda: ks.zubov.against_distance(UnitDisk()), "ks.zubov.fit"),
+        (lambda: ks.zubov.against_count(basin, []), "counts"),
+        (lambda: ks.zubov.Slice(basin), "basin.frame"),
+        (lambda: ks.zubov.Slice(basin.frame, 1), "two different variables"),
+    ):
+        with pytest.raises(ks.DataError, match=words):
+            call()
+
+
+def test_the_nearest_recorded_trajectory_of_lazy_data():
+    spiral = ReversedVanDerPol(step=0.02).orbits(np.array([[1.5, 0.0]]), 1_500)[0]
+    data = ks.Snapshots.from_series(xr.DataArray(spiral, dims=("time", "variable")).chunk(time=800), dt=0.02)
+    found = ks.zubov.nearest_recorded(ks.zubov.fit(data, samples=400), data, spiral[70])
+    assert data.is_lazy and found.attrs["fate"] == "returns" and np.array_equal(found["state"], spiral[70:])
 
 
 def test_diagnostics_fall_with_samples_and_vanish_at_rest():

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from koopscope.errors import DataError
+from koopscope.errors import DataError, require_number
 from koopscope.lazy import lazy
 from koopscope.zubov import safety
 from koopscope.zubov.estimate import Estimate, Tuning, estimate
@@ -42,7 +42,8 @@ class Basin:
 
     def inside(self, states: Any, level: float | None = None) -> np.ndarray:
         """The best guess at which states return: ζ above the level."""
-        return self(states) > (self.level if level is None else level)
+        require_number("The level", level := self.level if level is None else level, 0, 1)
+        return self(states) > level
 
     def safe(self, states: Any) -> np.ndarray:
         """The conservative set. `safety.guarantee` says what it promises; the first call calibrates it."""
@@ -78,3 +79,8 @@ class Basin:
         if given.shape[-1:] != (size,):
             raise DataError(f"The states have shape {given.shape}. Their last axis must be the {size} variables.")
         return function(self.frame.scale(given.reshape(-1, size))).reshape(given.shape[:-1])
+
+
+def require_basin(basin: object) -> None:
+    if not isinstance(basin, Basin):
+        raise DataError(f"This needs a Basin, not {type(basin).__name__}. Learn one with ks.zubov.fit.")

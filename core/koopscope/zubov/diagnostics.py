@@ -12,11 +12,12 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 import xarray as xr
 
+from koopscope.errors import DataError, require_number
 from koopscope.parallel import single_threaded_blas
 from koopscope.progress import report
-from koopscope.zubov.basin import Basin
+from koopscope.zubov.basin import Basin, require_basin
 from koopscope.zubov.estimate import Estimate, estimate
-from koopscope.zubov.frame import SIZES
+from koopscope.zubov.frame import SIZES, numbers
 from koopscope.zubov.gaps import completed
 from koopscope.zubov.operator import Operator
 from koopscope.zubov.recording import Recording
@@ -55,6 +56,9 @@ def against_count(basin: Basin, counts: Sequence[int] = COUNTS, powers: int = 0)
 
 def sweep(basin: Basin, counts: Sequence[int] = COUNTS, powers: int = 0) -> Iterator[xr.Dataset]:
     """`against_count`, yielded again as each count is done."""
+    require_number("The highest power", powers, 0, whole=True)
+    if not (wanted := numbers(counts, "The counts")).size or np.isnan(wanted).any():
+        raise DataError("The counts must be a list of sample counts, such as [400, 1_600].")
     points, error_of, returns = _checks(basin)
     rows = []
     for samples in _samplings(basin, counts):
@@ -85,6 +89,7 @@ def _samplings(basin: Basin, counts: Sequence[int]) -> Iterator[Steps]:
 
 def _checks(basin: Basin) -> tuple[np.ndarray, Callable[[Estimate], np.ndarray], np.ndarray | None]:
     """Unseen points, the error of an estimate at them, and which of them return, if that can be known."""
+    require_basin(basin)
     source, cost = basin.source, basin.estimate.cost
     if isinstance(source, Recording):
         unseen = source.split()[1]

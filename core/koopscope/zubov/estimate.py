@@ -67,8 +67,8 @@ def estimate(steps: Steps, tuning: Tuning) -> Estimate:
     # Multiplying the cost raises ζ to a power, so the other costs need no solve of their own to be judged.
     powers = np.log(MEDIANS) / np.log(MEDIANS[-1])
     trials = [sharp.clip(0, 1) ** power for power in powers[:-1]] + [sharp]
-    fitted = np.stack([operator.gram.solve(1 - zeta) for zeta in trials], axis=1)
-    *tried, reference = 1 - kernel.combine(fitted, probes).T
+    fitted = np.array([operator.gram.solve(1 - zeta) for zeta in trials])
+    *tried, reference = 1 - kernel.combine(fitted, probes)
     allowed = ALLOWED_DISAGREEMENT * np.sum((reference > CLEARLY_OUT) & (reference < CLEARLY_IN))
     agrees = [_disagreement(zeta, reference).min() <= allowed for zeta in tried]
     chosen = sharp_cost * powers[[*agrees, True].index(True)]
@@ -80,7 +80,7 @@ def estimate(steps: Steps, tuning: Tuning) -> Estimate:
     misses = _disagreement(1 - kernel.combine(coefficients, probes), reference)
     level = float(f"{np.median(LEVELS[misses == misses.min()]):.2g}")
     radius = operator.spectral_radius(weights)
-    return Estimate(steps.frame, kernel, coefficients, fitted[:, -1].copy(), cost, level, radius, converged)
+    return Estimate(steps.frame, kernel, coefficients, fitted[-1], cost, level, radius, converged)
 
 
 def _sharp(operator: Operator) -> tuple[np.ndarray, np.ndarray]:
@@ -96,4 +96,5 @@ def _sharp(operator: Operator) -> tuple[np.ndarray, np.ndarray]:
 
 def _disagreement(zeta: np.ndarray, reference: np.ndarray) -> np.ndarray:
     """For each of the levels, how many probes it classes otherwise than the sharp ζ does."""
-    return np.sum((zeta > LEVELS[:, None]) != (reference > SHARP_LEVEL), axis=1)
+    inside, outside = np.sort(zeta[reference > SHARP_LEVEL]), np.sort(zeta[reference <= SHARP_LEVEL])
+    return inside.searchsorted(LEVELS, "right") + len(outside) - outside.searchsorted(LEVELS, "right")

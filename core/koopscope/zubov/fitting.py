@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from koopscope.data import Snapshots
-from koopscope.errors import DataError
+from koopscope.errors import DataError, require_number
 from koopscope.systems import System
 from koopscope.zubov import pairs, recording, simulation
 from koopscope.zubov.basin import Basin
@@ -44,14 +44,14 @@ def fit(
     running cost c·|state − equilibrium|², or one c for each variable; `cost_factor` multiplies it, given or chosen.
     `width` is the kernel's reach, in sample spacings.
     """
-    for name, value in {"dt": dt, "cost_factor": cost_factor, "width": width, "ridge": ridge}.items():
-        if value is not None and not (isinstance(value, int | float | np.number) and 0 < value < np.inf):
+    for name, value in {"dt": dt, "cost_factor": cost_factor, "ridge": ridge}.items():
+        is_left_out = value is None and name != "cost_factor"
+        if not is_left_out and not (isinstance(value, int | float | np.number) and 0 < value < np.inf):
             raise DataError(f"{name} must be a positive number, not {value!r}.")
-    if width is not None and not 2 <= width <= 50:
-        raise DataError(f"The width is in sample spacings, and must be from 2 to 50, not {width:g}.")
-    for name, value in {"samples": samples, "seed": seed}.items():
-        if value is not None and not (isinstance(value, int | np.integer) and value >= 0):
-            raise DataError(f"{name} must be a whole number that is not negative, not {value!r}.")
+    if width is not None:
+        require_number("The width, in sample spacings,", width, 2, 50)
+    require_number("samples", 0 if samples is None else samples, 0, whole=True)
+    require_number("seed", seed, 0, whole=True)
     if y is not None and isinstance(x, System | Snapshots):
         raise DataError("Only bare states need their images y. Give a system's step by name, as dt=….")
     if equilibrium is None and isinstance(x, System | Snapshots):

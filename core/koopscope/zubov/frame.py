@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from koopscope.errors import DataError
+from koopscope.lazy import lazy
 
 
 class Sizes(NamedTuple):
@@ -36,20 +37,23 @@ class Frame:
         return cls(names, sides, sides.mean(axis=1))
 
     def about(self, equilibrium: Any) -> "Frame":
-        state = numbers(equilibrium, "The equilibrium")
+        return replace(self, equilibrium=self.one_state(equilibrium, "The equilibrium"))
+
+    def one_state(self, values: Any, what: str) -> np.ndarray:
+        state = numbers(values, what)
         if state.shape != (self.dimension,):
-            raise DataError(f"The equilibrium must be {self.dimension} numbers, one for each variable.")
-        return replace(self, equilibrium=state)
+            raise DataError(f"{what} must be {self.dimension} numbers, one for each variable.")
+        return state
 
     @property
     def dimension(self) -> int:
         return len(self.names)
 
-    @property
+    @lazy
     def half(self) -> np.ndarray:
         return np.ptp(self.box, axis=1) / 2
 
-    @property
+    @lazy
     def sides(self) -> np.ndarray:
         """The box in scaled coordinates: (low or high, variable)."""
         return self.scale(self.box.T)
@@ -84,8 +88,11 @@ class Frame:
         places = np.ceil(3 - np.log10(2 * self.half)).astype(int)
         return [round(float(value), int(place)) + 0.0 for value, place in zip(state, places, strict=True)]
 
+    def figures(self, state: np.ndarray) -> list[str]:
+        return [f"{value:.10g}".replace("-", "−") for value in self.rounded(state)]
+
     def words(self, state: np.ndarray) -> str:
-        return f"({', '.join(f'{value:.10g}' for value in self.rounded(state))})".replace("-", "−")
+        return f"({', '.join(self.figures(state))})"
 
 
 def hull(states: np.ndarray) -> np.ndarray:

@@ -5,7 +5,7 @@ import numpy as np
 from koopscope import memory
 from koopscope.errors import DataError
 from koopscope.lapack import blas, lapack
-from koopscope.zubov.kernel import CHUNK, Kernel
+from koopscope.zubov.kernel import Kernel
 
 SMALL_RIDGE = 1e-6
 LARGEST_BAND = 10**8  # entries, which is 800 MB
@@ -22,16 +22,12 @@ class Gram:
                 f"{8e-9 * LARGEST_BAND:.1f} GB. Use fewer samples or a narrower kernel."
             )
         memory.require(lambda samples: 16.0 * band * samples, count, "samples")
-        self._factor = np.zeros((count, band + 1))  # row i: the entries from the diagonal on
-        for number, block in enumerate(kernel.blocks(kernel.centres)):
-            entries = block.tocoo()
-            rows = entries.row + number * CHUNK
-            offsets = entries.col - rows
-            upper = offsets >= 0
-            self._factor[rows[upper], offsets[upper]] = entries.data[upper]
+        self._factor = kernel.banded()
         self._factor[:, 0] += ridge
-        self._shape = count, band
-        if not lapack("pbtrf", self._factor.dtype, b"L", count, band, self._factor, band + 1):
+        while not self._factor[:, band].any():
+            band -= 1  # on a lattice, the outermost diagonals pair only centres that are too far apart
+        self._layout = count, band, self._factor, kernel.band + 1
+        if not lapack("pbtrf", self._factor.dtype, b"L", *self._layout):
             raise DataError("The kernel matrix is singular at this ridge. Raise the ridge, or narrow the kernel.")
 
     def solve(self, values: np.ndarray) -> np.ndarray:
@@ -39,7 +35,6 @@ class Gram:
 
     def divide(self, values: np.ndarray, transposed: bool = False) -> np.ndarray:
         """L⁻¹ or L⁻ᵀ times a vector."""
-        result, (count, band) = np.array(values, float), self._shape
-        transposition = b"T" if transposed else b"N"
-        blas("tbsv", result.dtype, b"L", transposition, b"N", count, band, self._factor, band + 1, result, 1)
+        result = np.array(values, float)
+        blas("tbsv", result.dtype, b"L", b"T" if transposed else b"N", b"N", *self._layout, result, 1)
         return result

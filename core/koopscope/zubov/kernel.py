@@ -4,90 +4,47 @@ Its functions vanish at the origin, which is the equilibrium. Its support is com
 Source: Tang, arXiv 2608.01018.
 """
 
-from collections.abc import Iterator
-
-import numba
 import numpy as np
 from scipy import sparse
 
 from koopscope.progress import checkpoint
+from koopscope.zubov.tiles import Tiles, by_axis, fill_band, fill_rows, fill_sums
 
-CHUNK = 1024  # rows built at once
+CHUNK = 2**17  # points between checkpoints
 
 
 class Kernel:
-    """`centres` are the points given, in `order`: sorted into cells by their first two coordinates.
+    """`centres` are the points given, in `order`: by their first coordinate, which makes the Gram matrix banded."""
 
-    That order finds a point's neighbours without a search, and makes the Gram matrix banded.
-    """
-
-    def __init__(self, points: np.ndarray, spacing: float, width: float) -> None:
-        self.width, self._side = width, spacing
-        self._corner = points[:, :2].min(axis=0) - spacing / 2
-        cells = ((points[:, :2] - self._corner) / spacing).astype(np.int64)
-        self._shape = cells.max(axis=0) + 1
-        keys = cells[:, 0] * self._shape[1] + cells[:, 1]
-        self.order = np.argsort(keys, kind="stable")
+    def __init__(self, points: np.ndarray, width: float) -> None:
+        self.width, self.order = float(width), np.argsort(points[:, 0], kind="stable")
         self.centres = points[self.order]
-        self._firsts = np.searchsorted(keys[self.order], np.arange(self._shape.prod() + 1))
-        # How many places from the diagonal the Gram matrix reaches, at most.
-        first = self.centres[:, 0]
-        last_near = np.searchsorted(np.minimum.accumulate(first[::-1])[::-1], first + width) - 1
-        self.band = int((last_near - np.arange(len(first))).max())
+        self._axes = by_axis(self.centres)
+        first = self._axes[0]
+        # How many places from the diagonal the Gram matrix reaches, at most. A centre one width away adds nothing.
+        self.band = int((first.searchsorted(first + (1 - 1e-9) * width) - np.arange(len(first))).max()) - 1
 
-    def blocks(self, points: np.ndarray) -> Iterator[sparse.csr_array]:
-        """k(points, centres), a few rows at a time."""
-        for start in range(0, max(len(points), 1), CHUNK):
-            checkpoint()
-            some = np.ascontiguousarray(points[start : start + CHUNK])
-            places = (some[:, :2] - self._corner) / self._side
-            rows = _rows(some, places, self.centres, self._firsts, self._shape, self.width, self.width / self._side)
-            yield sparse.csr_array(rows, shape=(len(some), len(self.centres)))
+    def banded(self) -> np.ndarray:
+        """k(centres, centres), with each row's entries from the diagonal on."""
+        entries = np.zeros((len(self.centres), self.band + 1))
+        fill_band(self._axes, self.width, entries)
+        return entries
 
-    def matrix(self, points: np.ndarray) -> sparse.csr_array:
-        return sparse.vstack(list(self.blocks(points)), format="csr")
+    def matrix(self, points: np.ndarray, wanted: np.ndarray) -> sparse.csr_array:
+        """k(points, centres) in the `wanted` rows. A first pass counts each row's entries, and a second writes them."""
+        tiles = Tiles.of(points, np.flatnonzero(wanted), self._axes, self.width)
+        starts = np.zeros(len(points) + 1, np.int32)
+        fill_rows(tiles, starts, np.empty(0), np.empty(0, np.int32))
+        starts = starts.cumsum(dtype=np.int32)
+        values, columns = np.empty(starts[-1]), np.empty(starts[-1], np.int32)
+        fill_rows(tiles, starts, values, columns)
+        return sparse.csr_array((values, columns, starts), (len(points), len(self.centres)))
 
     def combine(self, coefficients: np.ndarray, points: np.ndarray) -> np.ndarray:
-        """Σⱼ coefficientsⱼ k(points, centreⱼ)."""
-        return np.concatenate([block @ coefficients for block in self.blocks(points)])
-
-
-@numba.njit(cache=True, nogil=True, fastmath=True)
-def _rows(
-    points: np.ndarray,
-    places: np.ndarray,
-    centres: np.ndarray,
-    firsts: np.ndarray,
-    shape: np.ndarray,
-    width: float,
-    reach: float,
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The values, columns and row starts of a CSR matrix. `places` and `reach` are measured in cells."""
-    runs = np.zeros((len(points), int(2 * reach) + 2, 2), np.int64)  # of candidates, one in each strip of cells
-    room = 0
-    for i in range(len(points)):
-        across, up = places[i, 0], places[i, 1]
-        lowest = max(int(across - reach), 0)
-        for strip in range(lowest, min(int(across + reach) + 1, shape[0])):
-            gap = max(strip - across, across - strip - 1, 0.0)
-            half = max(reach * reach - gap * gap, 0.0) ** 0.5
-            first = firsts[strip * shape[1] + min(max(int(up - half), 0), shape[1])]
-            last = firsts[strip * shape[1] + min(max(int(up + half) + 1, 0), shape[1])]
-            runs[i, strip - lowest, 0], runs[i, strip - lowest, 1] = first, last
-            room += last - first
-
-    values, columns, starts = np.empty(room), np.empty(room, np.int32), np.zeros(len(points) + 1, np.int32)
-    count = 0
-    for i in range(len(points)):
-        for run in range(runs.shape[1]):
-            for j in range(runs[i, run, 0], runs[i, run, 1]):
-                square = product = 0.0
-                for axis in range(points.shape[1]):
-                    square += (points[i, axis] - centres[j, axis]) ** 2
-                    product += points[i, axis] * centres[j, axis]
-                if square < width * width:
-                    r = np.sqrt(square) / width
-                    values[count], columns[count] = product * (1 - r) ** 4 * (4 * r + 1), j
-                    count += 1
-        starts[i + 1] = count
-    return values[:count].copy(), columns[:count].copy(), starts
+        """Σⱼ coefficientsⱼ k(points, centreⱼ), for one vector of coefficients or for each of several rows."""
+        vectors = np.ascontiguousarray(np.atleast_2d(coefficients))
+        sums = np.empty((len(vectors), len(points)))
+        for rows in np.split(np.arange(len(points)), range(CHUNK, len(points), CHUNK)):
+            checkpoint()
+            fill_sums(Tiles.of(points, rows, self._axes, self.width), vectors, np.empty_like(vectors), sums)
+        return sums.reshape(*coefficients.shape[:-1], len(points))

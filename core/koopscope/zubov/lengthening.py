@@ -31,16 +31,16 @@ def lengthened(steps: Steps, exponent: complex, noise: float) -> Steps:
 def _repeated(steps: Steps, repeats: int, noise: float) -> Steps:
     moves = steps.ends - steps.starts
     tame = np.abs(moves).max(axis=1) < 1
-    kernel = Kernel(steps.starts[tame], steps.spacing, SIZES[steps.frame.dimension].width * steps.spacing)
+    kernel = Kernel(steps.starts[tame], SIZES[steps.frame.dimension].width * steps.spacing)
     moves = moves[tame][kernel.order]
     speed = np.median(np.sum(moves**2, axis=1)) / np.median(np.sum(kernel.centres**2, axis=1))
     gram = Gram(kernel, SMALL_RIDGE + 10 * noise**2 / speed)
-    coefficients = np.stack([gram.solve(column) for column in moves.T], axis=1)
+    coefficients = np.array([gram.solve(column) for column in moves.T])
     ends, effort = steps.ends.copy(), steps.effort.copy()
     for done in range(1, repeats):
         report("Lengthening the steps", done, repeats)
         held = steps.frame.holds(ends)
         before = ends[held]
-        ends[held] = before + kernel.combine(coefficients, before)
+        ends[held] = before + kernel.combine(coefficients, before).T
         effort[held] += steps.duration * (before**2 + ends[held] ** 2) / 2
     return replace(steps, ends=ends, effort=effort, duration=repeats * steps.duration, decay=repeats * steps.decay)

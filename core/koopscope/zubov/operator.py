@@ -14,17 +14,16 @@ from koopscope.zubov.kernel import Kernel
 from koopscope.zubov.steps import Steps
 
 MOST_ITERATIONS = 200
-FAR = 1e3  # a scaled coordinate that no kernel reaches
 
 
 class Operator:
     """`width` is in sample spacings. Vectors are in the order of `steps`, which is the kernel's."""
 
     def __init__(self, steps: Steps, width: float, ridge: float) -> None:
-        self.kernel = Kernel(steps.starts, steps.spacing, width * steps.spacing)
+        self.kernel = Kernel(steps.starts, width * steps.spacing)
         self.steps = steps.take(self.kernel.order)
         self.gram = Gram(self.kernel, ridge)
-        self.images = self.kernel.matrix(np.where(self.steps.kept[:, None], self.steps.ends, FAR))
+        self.images = self.kernel.matrix(self.steps.ends, self.steps.kept)
 
     def apply(self, weights: np.ndarray, values: np.ndarray) -> np.ndarray:
         checkpoint()

@@ -13,7 +13,7 @@ from koopscope.zubov.local_fit import local_fit
 from koopscope.zubov.pairs import Pairs
 from koopscope.zubov.rest import distinct
 from koopscope.zubov.spread import spread
-from koopscope.zubov.steps import Steps
+from koopscope.zubov.steps import BLOWN_UP, Steps
 
 
 def rest_states(pairs: Pairs) -> list[np.ndarray]:
@@ -28,7 +28,7 @@ def rest_states(pairs: Pairs) -> list[np.ndarray]:
         except DataError:
             continue
         found.append(point)
-    return [frame.unscale(point) for point in distinct(found, 0.1)]
+    return [frame.unscale(point) for point in distinct(np.array(found), 0.1)]
 
 
 class Recording:
@@ -64,6 +64,6 @@ def _observed(pairs: Pairs, frame: Frame, most: int | None = None) -> Steps:
     most = limit if most is None else min(most, limit)
     require_samples(most, frame.dimension)
     starts, ends = frame.scale(pairs.x), frame.scale(pairs.y)
-    ends[~(np.abs(ends) < 1e6)] = np.nan
+    ends[~(np.abs(ends) < BLOWN_UP)] = np.nan
     steps = Steps(frame, starts, ends, pairs.dt * (starts**2 + ends**2) / 2, pairs.dt)
     return spread(steps.take(frame.holds(starts)), most)

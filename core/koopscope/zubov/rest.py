@@ -1,6 +1,5 @@
 """Whether a state is a stable equilibrium, judged by the linear part of one step about it."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -60,10 +59,10 @@ class Linearisation(NamedTuple):
             )
 
 
-def distinct(points: Iterable[np.ndarray], apart: float) -> list[np.ndarray]:
-    """The points, without those within `apart` of an earlier one."""
-    found: list[np.ndarray] = []
-    for point in points:
-        if all(np.abs(point - other).max() > apart for other in found):
-            found.append(point)
+def distinct(points: np.ndarray, apart: float) -> list[np.ndarray]:
+    """The rows, without those within `apart` of an earlier one."""
+    found = []
+    while len(points):
+        found.append(points[0])
+        points = points[np.abs(points - points[0]).max(axis=1) > apart]
     return found

@@ -9,7 +9,7 @@ from scipy import ndimage
 from koopscope.data import Snapshots
 from koopscope.errors import DataError
 from koopscope.zubov.basin import Basin
-from koopscope.zubov.frame import Frame
+from koopscope.zubov.frame import Frame, numbers
 from koopscope.zubov.simulation import Simulation
 
 COARSE, REFINEMENTS = 73, 2
@@ -23,19 +23,21 @@ class Slice:
     """
 
     def __init__(self, frame: Frame, plane: Sequence[int] = (0, 1), offsets: Sequence[float] = (0, 0)) -> None:
-        self.frame, self.plane = frame, list(plane)
-        self.others = [axis for axis in range(frame.dimension) if axis not in self.plane]
-        if len(self.plane) != 2 or len(self.others) != frame.dimension - 2:
+        if not isinstance(frame, Frame):
+            raise DataError(f"A slice needs a basin's frame, not {type(frame).__name__}. Pass basin.frame.")
+        pair = numbers(plane, "The plane")
+        self.frame, self.others = frame, [axis for axis in range(frame.dimension) if axis not in pair]
+        if pair.shape != (2,) or len(self.others) != frame.dimension - 2:
             raise DataError(f"The plane must be two different variables, numbered from 0 to {frame.dimension - 1}.")
+        self.plane: list[int] = pair.astype(int).tolist()
         self.anchor = np.zeros(frame.dimension)
-        for axis, offset in zip(self.others, offsets, strict=False):
+        for axis, offset in zip(self.others, numbers(offsets, "The offsets").flat, strict=False):
             self.anchor[axis] = abs(offset) * frame.sides[int(offset > 0), axis]
 
     @property
     def held(self) -> str:
         """The other variables and their values, in words."""
-        state = self.frame.unscale(self.anchor)
-        values = self.frame.words(state)[1:-1].split(", ")
+        values = self.frame.figures(self.frame.unscale(self.anchor))
         return ", ".join(f"{self.frame.names[axis]} = {values[axis]}" for axis in self.others)
 
     def lift(self, flat: np.ndarray) -> np.ndarray:
@@ -90,7 +92,8 @@ class Slice:
         """Some recorded trajectories, seen from above the plane."""
         wanted = int(np.clip(1_000 * data.trajectories // len(data.states), 25, 200))
         chosen = np.random.default_rng(0).permutation(data.trajectories)[:wanted]
-        tracks = (data.states[data.breaks[number] : data.breaks[number + 1], self.plane] for number in chosen)
+        states = data.load().states
+        tracks = (states[data.breaks[number] : data.breaks[number + 1], self.plane] for number in chosen)
         return [track[:: len(track) // 2_000 + 1] for track in tracks]
 
     def samples(self, basin: Basin) -> np.ndarray:

@@ -7,6 +7,8 @@ import numpy as np
 
 from koopscope.zubov.frame import Frame
 
+BLOWN_UP = 1e6  # a scaled distance; ends that are further are NaN
+
 
 @dataclass(frozen=True, eq=False)
 class Steps:
