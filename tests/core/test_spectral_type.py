@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.fft import dct
 
 import koopscope as ks
 from koopscope.dictionaries import Fourier
@@ -78,6 +79,21 @@ def test_a_tone_in_red_noise_gets_its_share(share):
     assert found.shares["lines"] == pytest.approx(share, abs=0.02)
     assert rage(signal)[-1, -1] == pytest.approx(share, abs=0.05)
     assert has_eigenvalues(signal)["answer"]
+
+
+@pytest.mark.parametrize("kind", [float, complex])
+def test_the_slow_share_is_the_cosine_transforms(kind):
+    values = noise("red", 0, 997, (2,)).copy().view(kind)
+    found = analyse(series(values, standardise=False))
+    power = (np.abs(dct(values - values.mean(axis=0), axis=0, norm="ortho")) ** 2).sum(axis=1)
+    assert found.shares["slow"] == pytest.approx(power[:16].sum() / power.sum(), rel=1e-9)
+
+
+@pytest.mark.parametrize("length", [1_000, 1_009])
+def test_a_line_is_found_once_wherever_it_falls_between_bins(length):
+    for cycles in 250 + np.arange(8) / 8:
+        lines = analyse(series(np.cos(2 * np.pi * cycles * np.arange(length) / length))).lines
+        assert lines["frequency"].item() * length == pytest.approx(cycles, abs=1e-3)
 
 
 def test_a_band_counts_only_its_own_eigenvalues():
@@ -186,6 +202,8 @@ def test_the_cavity_flows(real_records, reynolds):
         (lambda data: analyse(data).measure.smoothed(order=9), "from 1 to 6"),
         (lambda data: rage(data, [0]), "from 1 to"),
         (lambda data: rage(data, stride=0), "at least 1"),
+        (lambda data: rage(data, band=0.1), "lowest and its highest"),
+        (lambda data: ks.spectral.generator(data, 12.0), "whole number"),
         (lambda data: has_eigenvalues(data, 0), "from 1 to"),
         (lambda data: ks.spectral.patterns(data, "pca"), "ssa, nlsa"),
         (lambda data: ks.spectral.patterns(data, delays=10**6), "delays"),

@@ -1,18 +1,18 @@
 """A signal's spectral type: its lines, what is left, and the name for the two together."""
 
 import numpy as np
-import scipy.fft
 import xarray as xr
 
 from koopscope.data import Snapshots
 from koopscope.dictionaries import Dictionary
-from koopscope.errors import DataError
+from koopscope.errors import DataError, require_number
 from koopscope.parallel import single_threaded_blas
 from koopscope.spectral import lines, stationarity, wording
 from koopscope.spectral.attractor import on_attractor
 from koopscope.spectral.combinations import EXPLAINED, Combinations, combine
 from koopscope.spectral.series import Series
 from koopscope.spectral.sources import Signal, observe
+from koopscope.spectral.waves import sums_against
 
 PURE = 0.95  # the lines' part of the variance that is fast enough to judge
 FAINT = 0.01
@@ -38,10 +38,8 @@ class SpectralType:
         self.signal, self.measure = signal, signal.measure
         if isinstance(signal, Series):
             found, rest = lines.in_series(signal)
-            # A cosine transform has no jump at the record's ends, so a trend stays among the slow terms.
-            power = (np.abs(scipy.fft.dct(rest, axis=0, norm="ortho")) ** 2).sum(axis=1) / signal.rows.size
-            is_slow = np.pi * np.arange(signal.length) / signal.length < SPILL * self.measure.slowest
-            continuous, slow = power[~is_slow].sum(), power[is_slow].sum()
+            slow = _slow_power(rest, SPILL * self.measure.slowest) / signal.rows.size
+            continuous = max(np.vdot(rest, rest).real / signal.rows.size - slow, 0)
             self.unsteadiness, tolerance = stationarity.of_series(signal, rest), MATCH * 2 * np.pi / signal.length
         else:
             found, weights = lines.in_ensemble(signal), self.measure.weights
@@ -114,8 +112,18 @@ class SpectralType:
         """Up to `samples` states from all along a series, in two coordinates."""
         if not isinstance(series := self.signal, Series):
             raise DataError("Pairs trace no attractor. Give a series.")
+        require_number("The number of samples", samples, 1, whole=True)
         steps = np.sort(np.random.default_rng(0).permutation(np.arange(series.lag, series.length))[:samples])
         return on_attractor(series, steps).assign_coords(step=("sample", steps))
 
     def __repr__(self) -> str:
         return f"<SpectralType of {self.signal.data.about.title}: {self.kind}>"
+
+
+def _slow_power(signals: np.ndarray, slowest: float) -> float:
+    """The cosine transform's, below this angle. It has no jump at the record's ends, so a trend stays within it."""
+    length = signals.shape[1]
+    angles = np.pi / length * np.arange(np.ceil(slowest * length / np.pi - 1e-9))
+    rows = signals if np.isrealobj(signals) else np.r_[signals.real, signals.imag]
+    terms = (sums_against(rows, angles) * np.exp(0.5j * angles)).real
+    return float(np.sum(terms**2 * np.where(angles > 0, 2, 1)) / length)

@@ -9,9 +9,9 @@ import numpy as np
 import scipy.fft
 import xarray as xr
 
-from koopscope import diffusion
+import koopscope as ks
 from koopscope.data import Snapshots
-from koopscope.errors import DataError
+from koopscope.errors import DataError, require_number
 from koopscope.parallel import single_threaded_blas
 from koopscope.spectral.attractor import on_attractor
 from koopscope.spectral.embedding import channels_of, embed
@@ -33,8 +33,9 @@ def patterns(data: Snapshots | Signal, method: str = "ssa", delays: int | None =
     For SSA the eigenvalue is the share of the windows' variance.
     """
     series = series_of(data)
-    if method not in METHODS or count not in range(1, MOST_PATTERNS + 1):
-        raise DataError(f"Choose a method from {', '.join(METHODS)}, and from 1 to {MOST_PATTERNS} patterns.")
+    if method not in METHODS:
+        raise DataError(f"Choose a method from {', '.join(METHODS)}, not {method!r}.")
+    require_number("The number of patterns", count, 1, MOST_PATTERNS, whole=True)
     if delays is None:
         delays = int(np.clip(series.length // (10 * series.stride), 2, USUAL_DELAYS))
     spacing = min(-(-series.length // MOST_VECTORS), series.stride)
@@ -69,7 +70,7 @@ def _linear(vectors: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _diffusive(vectors: np.ndarray, count: int) -> tuple[np.ndarray, np.ndarray]:
-    basis = diffusion.fit(vectors, count + 1)
+    basis = ks.diffusion.fit(vectors, count + 1)
     roughness = basis.laplacian_eigenvalues[1:]
     return _unmixed(basis.eigenvalues[1:], basis.eigenvectors[:, 1:], roughness[1:] > 1.1 * roughness[:-1])
 

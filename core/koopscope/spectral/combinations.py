@@ -1,6 +1,6 @@
 """Basic frequencies: eigenvalues multiply, so their angles are whole-number combinations of a few."""
 
-from itertools import combinations, product
+from itertools import chain, combinations, product
 from typing import NamedTuple
 
 import numpy as np
@@ -39,10 +39,10 @@ def combine(angles: np.ndarray, weights: np.ndarray, tolerance: float) -> Combin
     strongest, small = angles[:CANDIDATES], np.arange(-HIGHEST_ORDER, HIGHEST_ORDER + 1)
     # Some long period fits any two lines roughly, so a fundamental that is not itself seen must fit closely.
     guesses = [(angle / k, tolerance / k**2) for k in range(1, DEEPEST_SUBHARMONIC + 1) for angle in strongest]
-    plain = [harmonics(angle, slack) for angle, slack in guesses]
+    plain = (harmonics(angle, slack) for angle, slack in guesses)
     reach = HIGHEST_ORDER * min(max(len(angles) - 3, 1), 8)  # many lines cannot all match by chance
-    aliased = [attempt(np.array([angle]), np.arange(-reach, reach + 1)[:, None], tolerance / 4) for angle in strongest]
-    for single in plain + aliased:
+    aliased = (attempt(np.array([angle]), np.arange(-reach, reach + 1)[:, None], tolerance / 4) for angle in strongest)
+    for single in chain(plain, aliased):
         if single.explained >= EXPLAINED:
             return single
     grid = np.array(list(product(small, small)))

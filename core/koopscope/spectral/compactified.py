@@ -8,9 +8,9 @@ least Dirichlet energy Σ η|c|² are the most coherent.
 import numpy as np
 import xarray as xr
 
-from koopscope import diffusion
+import koopscope as ks
 from koopscope.data import Snapshots
-from koopscope.errors import DataError
+from koopscope.errors import DataError, require_number
 from koopscope.estimation.basis import times
 from koopscope.parallel import single_threaded_blas
 from koopscope.spectral.attractor import on_attractor
@@ -37,12 +37,12 @@ def generator(data: Snapshots | Signal, size: int | None = None, regularisation:
     about τ × energy and the error of the differences. `residual` is ‖Kz − λz‖ / ‖z‖ on the same data.
     """
     series = series_of(data)
-    if not (size is None or size in range(2, SIZES[-1] + 1)) or not 0 <= regularisation <= 1:
-        raise DataError(f"Choose from 2 to {SIZES[-1]} functions, and a regularisation from 0 to 1.")
+    require_number("The size", SIZES[0] if size is None else size, SIZES[0], SIZES[-1], whole=True)
+    require_number("The regularisation", regularisation, 0, 1)
     is_state = 3 <= channels_of(series).shape[1] < FEW_CHANNELS
     points, steps = embed(series, 1 if is_state else min(DELAYS, series.length // (4 * series.stride)), 1, MOST_POINTS)
     most = int(np.clip(len(points) // POINTS_PER_FUNCTION, 2, SIZES[-1]))
-    basis = diffusion.fit(points, most + 1, neighbours=int(np.clip(len(points) // 20, 4, NEIGHBOURS)))
+    basis = ks.diffusion.fit(points, most + 1, neighbours=int(np.clip(len(points) // 20, 4, NEIGHBOURS)))
     functions, roughness = basis.eigenvectors[:, 1:], basis.laplacian_eigenvalues[1:]
     roughness = roughness / roughness[np.argmax(roughness > 1e-9)].clip(min=1e-9)  # a cloud in pieces has zeros
     one, two = (functions[:-lag].T @ functions[lag:] / (len(points) - lag) for lag in (1, 2))

@@ -9,7 +9,7 @@ import numpy as np
 import xarray as xr
 
 from koopscope.data import Snapshots
-from koopscope.errors import DataError
+from koopscope.errors import require_number
 from koopscope.progress import checkpoint
 from koopscope.spectral.measure import moments_of
 from koopscope.spectral.pure_point import running_means
@@ -31,8 +31,7 @@ def has_eigenvalues(data: Snapshots | Signal, bands: int | None = None) -> xr.Da
     measure, speeds = signal.measure, np.abs(signal.measure.angles)
     if bands is None:
         bands = int(np.clip(signal.cells // (2 * CELLS_PER_BAND), 1, MOST_BANDS))
-    if bands not in range(1, 1_001):
-        raise DataError(f"The number of bands is a whole number from 1 to 1,000, not {bands!r}.")
+    require_number("The number of bands", bands, 1, 1_000, whole=True)
     # Negative angles count down from −1. For real data they mirror the rest, apart from the angle π itself.
     band = np.copysign(np.ceil(speeds / np.pi * bands), measure.angles).astype(int) + bands
     # Near 1 nothing counts, but what lies there stays in gₖ, lest the cut carve a line out of a steep slope.

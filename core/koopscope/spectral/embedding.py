@@ -3,7 +3,7 @@
 import numpy as np
 
 from koopscope.dictionaries.base import as_real
-from koopscope.errors import DataError
+from koopscope.errors import require_number
 from koopscope.spectral.channels import FEW_CHANNELS
 from koopscope.spectral.series import Series
 
@@ -21,8 +21,6 @@ def most_delays(series: Series) -> int:
 
 def embed(series: Series, delays: int, spacing: int, most: int) -> tuple[np.ndarray, np.ndarray]:
     """Up to `most` vectors of delays `series.stride` apart, one every `spacing` steps, and the step each ends at."""
-    limit = most_delays(series)
-    if delays not in range(1, limit + 1):
-        raise DataError(f"Choose from 1 to {limit} delays for this series, not {delays!r}.")
+    require_number("The number of delays for this series", delays, 1, most_delays(series), whole=True)
     ends = np.arange((delays - 1) * series.stride, series.length, spacing)[:most]
     return channels_of(series)[ends[:, None] - series.stride * np.arange(delays)].reshape(len(ends), -1), ends

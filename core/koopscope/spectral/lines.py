@@ -3,16 +3,17 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.ndimage import maximum_filter1d, median_filter
+from scipy.fft import next_fast_len
 
 from koopscope.progress import checkpoint
 from koopscope.spectral.ensemble import Ensemble
 from koopscope.spectral.series import Series, periodogram
+from koopscope.spectral.waves import tone
 
 PADDING = 4
 BACKGROUND = 31  # bins in the running median; the taper leaves about half of them independent
 FALSE_ALARMS = 0.01  # the chance that Gaussian noise shows a line anywhere
-APART = 2.5  # bins; the taper cannot separate closer lines
+REACH = int(2.5 * PADDING)  # the taper cannot separate lines closer than 2.5 bins
 UNSTEADY = 0.25  # the most power that a line may leave around itself, relative to its own
 FAINTEST = 1e-5
 MOST_LINES = 100
@@ -28,54 +29,51 @@ class Line(NamedTuple):
 
 
 def in_series(series: Series) -> tuple[list[Line], np.ndarray]:
-    """The lines, and the signal without them.
+    """The lines, and the signal without them as (column, time).
 
     A line is a peak far above the running median of the periodogram, which one sinusoid accounts for from the
     first snapshot to the last. Lines are subtracted as they are found, so that weaker neighbours come to light.
     """
-    rest, length, measure = series.columns.copy(), series.length, series.measure
-    taper = np.sin(np.pi * (np.arange(length) + 0.5) / length) ** 2
-    taper, size, reach = taper[:, None] / taper.sum(), PADDING * length, int(APART * PADDING)
-    angles = 2 * np.pi * np.fft.fftfreq(size)
-    angles[size // 2] = np.pi
-    free = (angles if measure.is_real else np.abs(angles)) >= measure.slowest
-    runs, threshold = series.rows.shape[1], np.full(size, _threshold(length))
+    rest, length, measure = series.columns.T.copy(), series.length, series.measure
+    taper, runs = np.sin(np.pi * (np.arange(length) + 0.5) / length) ** 2 * (2 / length), series.rows.shape[1]
+    size = PADDING * next_fast_len(length)
+    places = np.arange(size, dtype=np.int32)
+    slow = np.ceil(measure.slowest * size / (2 * np.pi) - 1e-9)
+    free = (places >= slow) & (places <= (size // 2 if measure.is_real else size - slow))
+    threshold = np.full(size, _threshold(length), np.float32)
 
     def power_left() -> np.ndarray:
-        return periodogram(rest * taper, size) / runs + 1e-300
-
-    def around(place: int) -> np.ndarray:
-        return np.arange(place - reach, place + reach + 1) % size
+        """In single precision, whose rounding is nine orders below the faintest line."""
+        return periodogram((rest * (taper / runs**0.5)).astype(np.float32 if measure.is_real else np.complex64), size)
 
     found: list[tuple[int, float, float, np.ndarray]] = []
     power = power_left()
     for _ in range(ROUNDS):
-        background = np.repeat(median_filter(power[::PADDING], BACKGROUND, mode="wrap"), PADDING)
-        tops = power == maximum_filter1d(power, 2 * reach + 1, mode="wrap")
-        peaks = np.flatnonzero(tops & free & (power > np.maximum(threshold * background, FAINTEST)))
+        peaks = _peaks(power, free, threshold)[: MOST_LINES - len(found)]
         if peaks.size == 0:
             break
-        for place in peaks[np.argsort(-power[peaks])][: MOST_LINES - len(found)]:
+        for place in peaks:
             checkpoint()
-            before, at, after = np.log(power[[place - 1, place, (place + 1) % size]])
-            angle = angles[place] + np.pi / size * (before - after) / (before - 2 * at + after)
-            waves, amplitudes = _sinusoid(rest, taper, angle)
-            rest -= waves @ amplitudes
+            before, at, after = np.log(power[_around(place, 1, size)].astype(float) + 1e-300)
+            turn = place - size * (place > size // 2) + (before - after) / (before - 2 * at + after) / 2
+            waves = _waves(rest, angle := 2 * np.pi * turn / size)
+            amplitudes = _fitted(waves, taper, rest)
+            rest -= amplitudes @ waves
             found.append((place, power[place], angle, amplitudes))
-            free[around(place)] = False
+            free[_around(place, REACH, size)] = False
         power = power_left()
         # Eigenvalues multiply. Few places need searching for their products, so less proof is needed there.
         parents = np.array([angle for _, _, angle, _ in found[:PARENTS]])
         expected = np.rint(np.add.outer(parents, np.r_[parents, -parents]).ravel() * size / (2 * np.pi)).astype(int)
-        threshold[(np.r_[expected, -expected][:, None] + [-1, 0, 1]) % size] = _threshold(len(expected))
+        threshold[_around(np.r_[expected, -expected], 1, size)] = _threshold(len(expected))
 
     lines = []
     for place, height, angle, amplitudes in found:
-        wave = _waves(rest, angle) @ amplitudes
-        if power[around(place)].max() > UNSTEADY * height:
+        wave = amplitudes @ _waves(rest, angle)
+        if power[_around(place, REACH, size)].max() > UNSTEADY * height:
             rest += wave
         else:
-            phase = np.angle(np.exp(-1j * angle * np.arange(length)) @ wave[:, 0])
+            phase = np.angle(amplitudes[0] @ ([1, -1j] if measure.is_real else [1]))
             lines.append(Line(angle, np.vdot(wave, wave).real / series.rows.size, phase))
     return lines, rest
 
@@ -103,6 +101,20 @@ def in_ensemble(ensemble: Ensemble) -> list[Line]:
     return [line for line in lines if line.weight > FAINTEST]
 
 
+def _peaks(power: np.ndarray, free: np.ndarray, threshold: np.ndarray) -> np.ndarray:
+    """The free places, highest first, that top their neighbours and pass the running median by the threshold."""
+    places, size = np.flatnonzero(free & (power > FAINTEST)), len(power)
+    places = places[(power[places] > power[places - 1]) & (power[places] >= power[(places + 1) % size])]
+    places = places[power[places] >= power[_around(places, REACH, size)].max(axis=1)]
+    bins = PADDING * _around(places // PADDING, BACKGROUND // 2, size // PADDING)
+    places = places[power[places] > threshold[places] * np.sort(power[bins])[:, BACKGROUND // 2]]
+    return places[np.argsort(-power[places])]
+
+
+def _around(places: np.ndarray | int, reach: int, size: int) -> np.ndarray:
+    return np.add.outer(places, np.arange(-reach, reach + 1)) % size
+
+
 def _threshold(bins: int) -> float:
     """The ratio t to the median of n exponential variables that one more exceeds with chance Π k / (k + t)."""
     independent = BACKGROUND // 2
@@ -110,13 +122,13 @@ def _threshold(bins: int) -> float:
     return float(ratios[np.argmax(bins * np.prod(counts / (counts + ratios), axis=0) < FALSE_ALARMS)])
 
 
-def _waves(columns: np.ndarray, angle: float) -> np.ndarray:
-    wave = np.exp(1j * angle * np.arange(len(columns)))[:, None]
-    return wave.view(float) if np.isrealobj(columns) else wave
+def _waves(signals: np.ndarray, angle: float) -> np.ndarray:
+    """As rows: the cosine and the sine for real signals, and otherwise the complex tone."""
+    wave = tone(angle, signals.shape[1])
+    return np.array([wave.real, wave.imag]) if np.isrealobj(signals) else wave[None]
 
 
-def _sinusoid(columns: np.ndarray, taper: np.ndarray, angle: float) -> tuple[np.ndarray, np.ndarray]:
-    """Weighted least squares. At the angle π the sine vanishes, and is dropped."""
-    waves = _waves(columns, angle)
-    adjoint = (waves * taper).conj().T
-    return waves, np.linalg.lstsq(adjoint @ waves, adjoint @ columns, 1e-3)[0]
+def _fitted(waves: np.ndarray, taper: np.ndarray, signals: np.ndarray) -> np.ndarray:
+    """Each signal's amplitudes, by weighted least squares. At the angle π the sine vanishes, and is dropped."""
+    weighted = (waves * taper).conj()
+    return np.linalg.lstsq(weighted @ waves.T, weighted @ signals.T, 1e-3)[0].T

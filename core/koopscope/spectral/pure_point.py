@@ -12,7 +12,7 @@ import numpy as np
 import xarray as xr
 
 from koopscope.data import Snapshots
-from koopscope.errors import DataError
+from koopscope.errors import DataError, require_number
 from koopscope.parallel import single_threaded_blas
 from koopscope.spectral.sources import Signal, observe
 
@@ -37,13 +37,14 @@ def rage(
     """
     signal = observe(data)
     stride = signal.stride if stride is None else stride
-    if not isinstance(stride, int | np.integer) or stride < 1:
-        raise DataError(f"The stride is a whole number of steps, at least 1, not {stride!r}.")
+    require_number("The stride", stride, 1, whole=True)
+    if band is not None and (np.shape(band) != (2,) or np.asarray(band).dtype.kind not in "iuf"):
+        raise DataError(f"A band is its lowest and its highest frequency, such as (0.1, 0.2), not {band!r}.")
     most = min(signal.longest_lag // stride + 1, MOST_DELAYS)
     if delays is None:
         delays = [n for n in RANKS if n <= min(max(signal.cells // (CELLS_PER_DELAY * stride), 2), most)]
     ranks = np.unique(delays)
-    if ranks.dtype.kind not in "iu" or ranks[0] < 1 or ranks[-1] > most:
+    if ranks.dtype.kind not in "iu" or not ranks.size or ranks[0] < 1 or ranks[-1] > most:
         raise DataError(f"With a stride of {stride}, choose whole numbers of delays from 1 to {most}.")
     overlaps = signal.overlaps(ranks[-1], stride, band)
     gram = overlaps[:, ::stride][:, : ranks[-1]]

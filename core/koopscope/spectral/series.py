@@ -2,6 +2,7 @@
 
 import numpy as np
 import scipy.fft
+from numpy.lib.stride_tricks import sliding_window_view
 
 from koopscope.data import Snapshots
 from koopscope.errors import DataError
@@ -13,6 +14,7 @@ from koopscope.spectral.measure import Measure, moments_of
 
 SHORTEST = 32
 MOST_ROWS = 300_000
+TRANSFORMED_AT_ONCE = 2**16  # values
 TAPERED = 0.15  # of the record, at each end
 
 
@@ -50,7 +52,9 @@ class Series:
     @lazy
     def measure(self) -> Measure:
         """The periodogram, tapered at the ends and padded so that its moments are the autocorrelations."""
-        power = periodogram(self.columns * self._taper, 2 * scipy.fft.next_fast_len(self.length, True))
+        power = periodogram(
+            np.multiply(self.columns.T, self._taper, order="C"), 2 * scipy.fft.next_fast_len(self.length, True)
+        )
         slowest, data = 2 * np.pi * FEWEST_CYCLES / self.length, self.data
         return Measure(
             power / power.sum(), 1 / self.length, slowest, data.dt, data.time_unit, np.isrealobj(self.values)
@@ -68,13 +72,13 @@ class Series:
 
     def retained(self, count: int) -> np.ndarray:
         """The share of each of the first `count` autocorrelations that the taper leaves in `measure`."""
-        power = periodogram(self._taper, 2 * self.length)
+        power = periodogram(self._taper[None], 2 * scipy.fft.next_fast_len(self.length, True))
         return moments_of(power / power.sum())[:count].real
 
     @lazy
     def _taper(self) -> np.ndarray:
-        place = (np.arange(self.length)[:, None] + 0.5) / self.length
-        return np.sin(np.pi / 2 * (np.minimum(place, 1 - place) / TAPERED).clip(max=1)) ** 2
+        rise = np.sin(np.pi / 2 * np.arange(0.5, TAPERED * self.length) / (TAPERED * self.length)) ** 2
+        return np.concatenate([rise, np.ones(self.length - 2 * len(rise)), rise[::-1]])
 
     def overlaps(self, count: int, stride: int, band: tuple[float, float] | None) -> np.ndarray:
         """⟨Kˡg, K^(j·stride) g⟩ / ‖g‖² for j < `count` and every lag ℓ, averaged over the record's first half."""
@@ -87,17 +91,20 @@ class Series:
         forward, inverse = (scipy.fft.rfft, scipy.fft.irfft) if real else (scipy.fft.fft, scipy.fft.ifft)
         size = scipy.fft.next_fast_len(self.length, real)
         whole = forward(series, size)
-
-        def against(start: int) -> np.ndarray:
+        shifted = sliding_window_view(series, window, axis=1)[:, ::stride][:, :count]
+        overlaps, together = [], max(TRANSFORMED_AT_ONCE // series.size, 1)
+        for first in range(0, count, together):
             checkpoint()
-            products = (whole * forward(series[:, start : start + window], size).conj()).sum(axis=0)
-            return inverse(products, size)[: self.longest_lag + 1]
+            products = (whole[:, None] * forward(shifted[:, first : first + together], size).conj()).sum(axis=0)
+            overlaps.append(inverse(products, size)[:, : self.longest_lag + 1])
+        return np.concatenate(overlaps) / max(norm, 1e-300)
 
-        return np.array([against(stride * delay) for delay in range(count)]) / max(norm, 1e-300)
 
-
-def periodogram(columns: np.ndarray, size: int) -> np.ndarray:
-    """Power at an even number `size` of angles round the circle, summed over the columns."""
-    real = np.isrealobj(columns)
-    power = (np.abs((scipy.fft.rfft if real else scipy.fft.fft)(columns.T, size)) ** 2).sum(axis=0)
-    return np.r_[power, power[-2:0:-1]] if real else power
+def periodogram(signals: np.ndarray, size: int) -> np.ndarray:
+    """Power at an even number `size` of angles round the circle, summed over the rows."""
+    real = np.isrealobj(signals)
+    transforms = (scipy.fft.rfft if real else scipy.fft.fft)(signals, size)
+    parts = transforms.view(transforms.real.dtype)
+    squares = np.einsum("ij,ij->j", parts, parts)
+    power = squares[::2] + squares[1::2]
+    return np.concatenate([power, power[-2:0:-1]]) if real else power

@@ -15,8 +15,9 @@ STANDARD_ERRORS = 6.0
 
 def of_series(series: Series, rest: np.ndarray) -> str:
     """`rest` is the signal without its lines, under which a trend could hide."""
-    shapes = np.linalg.qr(np.polynomial.legendre.legvander(np.linspace(-1, 1, series.length), SLOW_SHAPES))[0]
-    shares = (np.abs(shapes.T @ rest) ** 2).reshape(-1, *series.values.shape[1:]).sum(axis=1) / series.rows.size
+    shapes = np.polynomial.legendre.legvander(np.linspace(-1, 1, series.length), SLOW_SHAPES).T
+    terms = np.linalg.solve(np.linalg.cholesky(shapes @ shapes.T), shapes @ rest.T)  # in orthonormal polynomials
+    shares = (np.abs(terms) ** 2).reshape(-1, *series.values.shape[1:]).sum(axis=1) / series.rows.size
     # Slow noise has a slope too, but then its wiggles are about as large.
     plain = shares[1] > np.maximum(0.005, TREND_CONTRAST * shares[3:].mean(axis=0))
     if plain[:FEW_CHANNELS].any() or shares[1].sum() > 0.5:
