@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import koopscope as ks
+from koopscope.diffusion.neighbours import lloyd
 
 RNG = np.random.default_rng(0)
 
@@ -34,11 +35,14 @@ def test_the_landmarks_give_the_eigenpairs_of_the_whole_markov_matrix(dimensions
     np.testing.assert_allclose(basis(points[:7]), functions[:7], atol=1e-9)
 
 
-def test_delay_vectors_are_newest_first():
-    assert ks.diffusion.delay_vectors(np.arange(4), 3).tolist() == [[2, 1, 0], [3, 2, 1]]
+def test_lloyds_iteration_finds_the_means_and_leaves_a_lone_centre_alone():
+    points = np.array([[0.0], [1], [10], [14]])
+    assert lloyd(points, np.array([[0.0], [1], [99]]), 2).ravel().tolist() == [0.5, 12, 99]
 
 
-@pytest.mark.parametrize(("points", "size"), [(np.ones((50, 2)), 5), ([[np.nan]] * 9, 2), (np.eye(9), 5_000), ([], 2)])
+@pytest.mark.parametrize(
+    ("points", "size"), [(np.ones((50, 2)), 5), ([[np.nan]] * 9, 2), (np.eye(9), 5_000), ([], 2), (np.eye(9), 2.5)]
+)
 def test_unusable_points_are_refused(points, size):
     with pytest.raises(ks.DataError):
         ks.diffusion.fit(points, size)

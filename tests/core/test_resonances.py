@@ -88,7 +88,7 @@ def test_least_squares_keeps_pace_with_the_fourier_series():
         (lambda _: ResonanceStudy(ExpandingMap(), bunching=50), "bunching"),
         (lambda study: study.eigenpairs(10**9), "from 1 to 192"),
         (lambda study: study.projection(0), "from 1 to 192"),
-        (lambda study: study.modes(2), "too few"),
+        (lambda study: study.modes(2), "at least 4"),
     ],
 )
 def test_bad_input_names_the_fix(study, call, advice):

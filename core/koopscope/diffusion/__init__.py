@@ -1,6 +1,6 @@
 """Diffusion maps: an orthonormal basis of smooth functions, learned from a cloud of points.
 
-    basis = ks.diffusion.fit(points, size=100)   # (N, d): states, or `delay_vectors(series, delays)`
+    basis = ks.diffusion.fit(points, size=100)   # (N, d): states, or windows of a series
     basis.eigenvalues             # (size,) of a symmetric Markov kernel: 1 = λ₀ ≥ λ₁ ≥ … > 0
     basis.eigenvectors            # (N, size), with φ₀ = 1 and ΦᵀΦ / N = I
     basis.laplacian_eigenvalues   # (size,) −log λ: 0 = η₀ ≤ η₁ ≤ …, right up to one common factor
@@ -11,6 +11,5 @@ cannot support more.
 """
 
 from koopscope.diffusion.basis import DiffusionBasis, fit
-from koopscope.diffusion.delays import delay_vectors
 
-__all__ = ["DiffusionBasis", "delay_vectors", "fit"]
+__all__ = ["DiffusionBasis", "fit"]

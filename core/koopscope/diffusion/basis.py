@@ -14,7 +14,7 @@ from koopscope import memory
 from koopscope.dictionaries.base import as_real
 from koopscope.diffusion.kernel import Kernel
 from koopscope.diffusion.neighbours import landmarks_of
-from koopscope.errors import DataError
+from koopscope.errors import DataError, require_number
 from koopscope.lazy import lazy
 from koopscope.parallel import parallel_map, worker_count
 from koopscope.progress import checkpoint
@@ -65,10 +65,11 @@ def fit(
     there are three landmarks for each function, from 1,000 to 4,000, and the width suits the finest function.
     """
     points = _checked(points)
+    require_number("The size", size, 1, MOST_LANDMARKS, whole=True)
     if landmarks is None:
         landmarks = int(np.clip(LANDMARKS_PER_FUNCTION * size, USUAL_LANDMARKS, MOST_LANDMARKS))
-    if not 1 <= size <= landmarks <= MOST_LANDMARKS or (neighbours is not None and neighbours < 2):
-        raise DataError(f"Choose 1 ≤ size ≤ landmarks ≤ {MOST_LANDMARKS:,}, and at least 2 neighbours.")
+    require_number(f"For {size:,} functions, the number of landmarks", landmarks, size, MOST_LANDMARKS, whole=True)
+    require_number("The number of neighbours", 2 if neighbours is None else neighbours, 2, whole=True)
     memory.require(lambda count: 8.0 * count * (size + 5 * (neighbours or 64)), len(points), "points")
     centres = landmarks_of(points, landmarks)
     if len(centres) < 3:

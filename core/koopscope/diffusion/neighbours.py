@@ -39,10 +39,14 @@ def nearest(points: np.ndarray, among: np.ndarray, count: int) -> tuple[np.ndarr
 def landmarks_of(points: np.ndarray, count: int) -> np.ndarray:
     """At most `count` distinct points drawn at random, then evened out by a few steps of Lloyd's iteration."""
     drawn = np.random.default_rng(0).permutation(len(points))[:count]
-    chosen = np.unique(points[drawn], axis=0)
-    for _ in range(LLOYD_STEPS if count < len(points) else 0):
-        owners = nearest(points, chosen, 1)[1][:, 0]
-        members = sparse.csr_array((np.ones(len(points)), (owners, np.arange(len(points)))))
-        sizes = members.sum(axis=1)
-        chosen = (members @ points)[sizes > 0] / sizes[sizes > 0, None]
-    return chosen
+    return lloyd(points, np.unique(points[drawn], axis=0), LLOYD_STEPS if count < len(points) else 0)
+
+
+def lloyd(points: np.ndarray, centres: np.ndarray, steps: int) -> np.ndarray:
+    """Each step moves every centre to the mean of the points nearest to it, if there are any."""
+    for _ in range(steps):
+        owners, count = nearest(points, centres, 1)[1][:, 0], len(points)
+        members = sparse.csc_array((np.ones(count), owners, np.arange(count + 1)), (len(centres), count))
+        sizes = np.bincount(owners, minlength=len(centres))[:, None]
+        centres = np.where(sizes > 0, members @ points / sizes.clip(min=1), centres)
+    return centres

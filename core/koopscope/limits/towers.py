@@ -6,13 +6,13 @@ orthonormal and the snapshots need not be normalised.
 """
 
 from collections.abc import Callable, Sequence
-from numbers import Integral
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from koopscope.errors import DataError
+from koopscope.errors import DataError, require_number
 from koopscope.model import Model
 from koopscope.progress import checkpoint
 
@@ -27,6 +27,8 @@ def spectrum_in_two_limits(features: Features, enough: Callable[[int], int], siz
 
     `enough(size)` is a snapshot count that makes the inner products accurate: what a modulus of continuity provides.
     """
+    if not callable(enough):
+        raise DataError("enough must be a function from the size to a snapshot count, such as IntervalMap().enough.")
     tolerance = _tolerance(sharpness)
     residual = residual_history(features, [enough(_checked(size))], size, tolerance).isel(count=-1)
     return xr.Dataset({"inside": residual < tolerance, "residual": residual}, attrs={"tolerance": tolerance})
@@ -46,7 +48,9 @@ def spectrum_in_three_limits(features: Features, counts: Sequence[int], size: in
 
 def residual_history(features: Features, counts: Sequence[int], size: int, tolerance: float) -> xr.DataArray:
     """h over ("count", "im", "re"), on as much of the grid as can come below `tolerance`."""
-    if not 0 < tolerance <= 1:
+    if not callable(features):
+        raise DataError("features must be a function of the size and the count, such as IntervalMap().features.")
+    if not (isinstance(tolerance, Real) and 0 < float(tolerance) <= 1):
         raise DataError(f"The tolerance must be above 0 and at most 1, not {tolerance!r}.")
     if np.ndim(counts) != 1 or not len(counts) or counts[0] < 1 or any(np.diff(counts) <= 0):
         raise DataError(f"The snapshot counts must be a rising list, such as [100, 1_000, 10_000], not {counts!r}.")
@@ -80,12 +84,10 @@ def points_of(inside: xr.DataArray) -> np.ndarray:
 
 
 def _checked(size: int) -> int:
-    if not isinstance(size, Integral) or not 2 <= size <= LARGEST_SIZE:
-        raise DataError(f"The dictionary size must be a whole number from 2 to {LARGEST_SIZE}, not {size!r}.")
+    require_number("The dictionary size", size, 2, LARGEST_SIZE, whole=True)
     return size
 
 
 def _tolerance(sharpness: int) -> float:
-    if not sharpness >= 1:
-        raise DataError(f"The sharpness is 1/ε, and must be at least 1, not {sharpness!r}.")
+    require_number("The sharpness, which is 1/ε,", sharpness, 1)
     return 1 / sharpness

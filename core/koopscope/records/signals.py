@@ -37,7 +37,7 @@ def cavity(reynolds: int = 13_000) -> Snapshots:
     """Kinetic energy of a lid-driven cavity flow: periodic at Re 13,000, and chaotic by 30,000."""
     from scipy.io import loadmat
 
-    if reynolds not in CAVITY_VARIABLES:
+    if reynolds not in list(CAVITY_VARIABLES):
         known = ", ".join(map(str, CAVITY_VARIABLES))
         raise DataError(f"There is no cavity flow at Reynolds number {reynolds!r}. Choose one of {known}.")
     (path,) = pinned.fetch(CAVITY_FILES, "the cavity flows")

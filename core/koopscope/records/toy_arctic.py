@@ -7,6 +7,7 @@ it is positive. The season swings it by ±1, so a cell above 1 never thaws and a
 import numpy as np
 
 from koopscope.data import About, Snapshots
+from koopscope.errors import require_number
 from koopscope.records import coastlines
 from koopscope.records.monthly import monthly_snapshots
 from koopscope.records.polar_grid import CRS, ice_grid, plane
@@ -45,6 +46,7 @@ CLIMATE = np.array([
 
 def simulated_arctic(area_weighted: bool = True, seed: int = 0) -> Snapshots:
     """Monthly concentration from 1979 to 2016 on 80 km cells, labelled like the observed record."""
+    require_number("The seed", seed, 0, whole=True)
     grid, fine = plane(SPACING), plane(SPACING / 3)
     samples = coastlines.is_land(fine["longitude"].values, fine["latitude"].values)
     land = samples.reshape(grid.sizes["y"], 3, grid.sizes["x"], 3).mean(axis=(1, 3)) > 0.5

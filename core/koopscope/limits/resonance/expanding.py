@@ -4,14 +4,13 @@ The resonances are the eigenvalues of the transfer operator on analytic function
 correlations decay, and Wormell proves that EDMD converges to them although they are not L² eigenvalues of K.
 """
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 import param
 import xarray as xr
 
-from koopscope.errors import DataError
+from koopscope.errors import DataError, require_number
 from koopscope.limits.resonance.waves import leading_first, misses, nodes, waves
 from koopscope.progress import checkpoint
 from koopscope.settings import Settings
@@ -45,8 +44,7 @@ class ExpandingMap(Settings):
 
     def quadrature(self, wavenumber: int) -> np.ndarray:
         """Nodes enough for products of waves with their images, and with the invariant density."""
-        if not isinstance(wavenumber, Integral) or not 1 <= wavenumber <= HIGHEST_WAVENUMBER:
-            raise DataError(f"The wavenumber must be an integer from 1 to {HIGHEST_WAVENUMBER}, not {wavenumber!r}.")
+        require_number("The wavenumber", wavenumber, 1, HIGHEST_WAVENUMBER, whole=True)
         slopes = self.slope(nodes(2048))
         if slopes.min() <= 1:
             raise DataError(

@@ -7,7 +7,7 @@ EDMD's Koopman eigenfunction, tends to a distribution, and has no limit pointwis
 import numpy as np
 import xarray as xr
 
-from koopscope.errors import DataError
+from koopscope.errors import require_number
 from koopscope.limits.resonance.sampled import Sampled
 from koopscope.limits.resonance.waves import nodes, waves
 
@@ -17,8 +17,7 @@ def modes(sampled: Sampled, resonance: complex, multiplicity: int, wavenumber: i
 
     `left_change` and `right_change` are the sines of the angles between the last two.
     """
-    if wavenumber < 4:
-        raise DataError(f"Modes are compared with those of a quarter of the wavenumber, so {wavenumber} is too few.")
+    require_number("To be compared with a quarter of itself, the wavenumber", wavenumber, 4, whole=True)
     wavenumbers, x = np.array([wavenumber // 4, wavenumber // 2, wavenumber]), nodes(1024)
     (g, a), psi, density = sampled.moments(wavenumber), waves(x, wavenumber), sampled.density(x)
     result = xr.Dataset(coords={"wavenumber": wavenumbers, "x": x})

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.integrate import cumulative_trapezoid
 from scipy.special import i0
 
 from koopscope.limits.resonance.expanding import ExpandingMap
@@ -35,4 +34,4 @@ class Sampled(NamedTuple):
     def quantiles(self) -> tuple[np.ndarray, np.ndarray]:
         """The distribution function and its arguments, to draw states by interpolation."""
         x = np.linspace(0, 2 * np.pi, 4097)
-        return cumulative_trapezoid(self.density(x), x, initial=0) / (2 * np.pi), x
+        return np.r_[0, self.density((x[:-1] + x[1:]) / 2).cumsum()] / (len(x) - 1), x

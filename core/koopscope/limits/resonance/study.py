@@ -3,12 +3,12 @@
 import numpy as np
 import xarray as xr
 
-from koopscope.errors import DataError
+from koopscope.errors import DataError, require_number
 from koopscope.lazy import lazy
 from koopscope.limits.resonance import modes, projection, rates
 from koopscope.limits.resonance.expanding import ExpandingMap
 from koopscope.limits.resonance.sampled import Sampled
-from koopscope.limits.resonance.waves import leading_first, misses
+from koopscope.limits.resonance.waves import leading_first, misses, moments
 
 FOLLOWED = 3  # resonances whose errors are tracked
 COINCIDENT = 1e-6
@@ -19,8 +19,9 @@ class ResonanceStudy:
     """`bunching` κ samples from a density proportional to exp(κ cos x), and None from the invariant one."""
 
     def __init__(self, system: ExpandingMap, bunching: float | None = None) -> None:
-        if bunching is not None and not abs(bunching) <= MOST_BUNCHING:
-            raise DataError(f"The bunching must be from −{MOST_BUNCHING} to {MOST_BUNCHING}, not {bunching!r}.")
+        if not isinstance(system, ExpandingMap):
+            raise DataError(f"Resonances are studied on an ExpandingMap, not {type(system).__name__}.")
+        require_number("The bunching", 0 if bunching is None else bunching, -MOST_BUNCHING, MOST_BUNCHING)
         self.reference = system.resonances()
         self.sampled = Sampled(system.replace(), self.reference["invariant_coefficient"].values, bunching)
 
@@ -37,7 +38,7 @@ class ResonanceStudy:
         `error` is the distance from each `followed` resonance to the nearest of them.
         """
         weight, psi_x, psi_y = self.sampled.quadrature(wavenumber)
-        values, vectors = np.linalg.eig(np.linalg.solve(*self.sampled.moments(wavenumber)))
+        values, vectors = np.linalg.eig(np.linalg.solve(*moments(psi_x, psi_y, weight)))
         before, after = psi_x @ vectors, psi_y @ vectors
         residual = np.sqrt(weight @ np.abs(after - values * before) ** 2 / (weight @ np.abs(before) ** 2))
         order = leading_first(values)
@@ -58,6 +59,7 @@ class ResonanceStudy:
 
     def against_count(self, seed: int = 0) -> xr.Dataset:
         """`count_error` against the number of random snapshots, with its `slope`."""
+        require_number("The seed", seed, 0, whole=True)
         return rates.against_count(self.sampled, seed)
 
     def correlations(self) -> xr.Dataset:

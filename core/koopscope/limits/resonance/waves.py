@@ -5,11 +5,12 @@ import numpy as np
 
 def waves(x: np.ndarray, wavenumber: int) -> np.ndarray:
     """1, √2 cos x, √2 sin x, √2 cos 2x, … along a new last axis: orthonormal for the uniform density."""
-    powers = np.repeat(np.exp(1j * x)[..., None], wavenumber + 1, axis=-1)
-    powers[..., 0] = 2**0.5
-    values = np.cumprod(powers, axis=-1).view(float)[..., 1:]
-    values[..., 0] = 1
-    return values
+    turn, values = np.exp(1j * x), np.ones((2 * wavenumber + 1, *x.shape))
+    wave = 2**0.5 * turn
+    for row in range(1, len(values), 2):
+        values[row], values[row + 1] = wave.real, wave.imag
+        wave *= turn
+    return np.moveaxis(values, 0, -1)
 
 
 def nodes(count: int) -> np.ndarray:
