@@ -25,17 +25,16 @@ def serve_bare_page():
     """The quickest way Panel has: one slider, and a ready 300 × 300 image swapped in a ColumnDataSource."""
     import numpy as np
     import panel as pn
-    import panel_material_ui as pmui
     from bokeh.models import ColumnDataSource
     from bokeh.plotting import figure
 
     images = np.random.default_rng(0).random((30, 300, 300), np.float32)
 
     def page():
-        source = ColumnDataSource({"image": [images[0]]}, name="bands")
+        source = ColumnDataSource({"image": [images[0]]}, name="plane bands")
         plot = figure(name="plane", frame_width=560, frame_height=560, x_range=(0, 1), y_range=(0, 1))
         plot.image("image", 0, 0, 1, 1, source=source, palette="Viridis256")
-        slider = pmui.IntSlider(label="Image", end=len(images) - 1)
+        slider = pn.widgets.IntSlider(label="Image", end=len(images) - 1)
         slider.param.watch(lambda event: source.update(data={"image": [images[event.new]]}), "value")
         return pn.Column(slider, plot)
 
@@ -48,7 +47,7 @@ def serve_bare_page():
 def lap(visitor, label, step, source="bands"):
     visitor.slider(label).focus()
     visitor.page.wait_for_timeout(500)
-    visitor.page.evaluate(STOPWATCH, ["plane", source])
+    visitor.page.evaluate(STOPWATCH, ["plane", f"plane {source}"])
     visitor.page.keyboard.press("ArrowRight" if step > 0 else "ArrowLeft")
     return visitor.page.evaluate("window.lap")
 

@@ -158,9 +158,8 @@ def start():
         return elapsed
 
     painted = "Bokeh.index.find_one(model('plane')).has_finished()"
-    finished = (
-        f"model('bands').data.xs.length && model('badge').text == '' && model('unverified').data.x.length && {painted}"
-    )
+    drawn = " && ".join(f"model('plane {layer}').data.x.length" for layer in ("bands", "unverified"))
+    finished = f"{drawn} && model('badge').text == '' && {painted}"
     bare = (sys.executable, str(Path(__file__).with_name("dashboard.py")))
     with chromium() as browser:
         times = np.median([(seconds(bare, painted), seconds(KOOPSCOPE, finished)) for _ in range(3)], axis=0)

@@ -63,6 +63,7 @@ class Visitor:
 
     def open(self, query=""):
         self.page.goto(f"{self.url}?{query}")
+        assert self.page.locator("main").count(), "the server could not build the page"
         self.settle()
         return self
 

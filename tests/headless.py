@@ -7,9 +7,15 @@ from koopscope_dashboard.app import App
 from koopscope_dashboard.hosting.venue import Venue
 
 
+def is_busy(activity):
+    """Even with work that was cancelled, and is winding down."""
+    with activity.lock:
+        return bool(activity._reports)
+
+
 def settle(activity):
     deadline = time.monotonic() + 180
-    while not activity.is_idle:
+    while is_busy(activity):
         assert time.monotonic() < deadline, "the work never ended"
         time.sleep(0.02)
 

@@ -1,6 +1,8 @@
 """The frame around the pages. It only assembles."""
 
+import logging
 from collections.abc import Mapping
+from functools import partial
 from typing import cast
 
 import panel as pn
@@ -10,7 +12,7 @@ from koopscope_dashboard.frame import template
 from koopscope_dashboard.frame.pinned import Pinned
 from koopscope_dashboard.frame.sidebar import Sidebar
 from koopscope_dashboard.frame.tools import Tools
-from koopscope_dashboard.hosting import desks
+from koopscope_dashboard.hosting import desks, warming
 from koopscope_dashboard.hosting.venue import Venue
 from koopscope_dashboard.lessons.guide import Guide
 from koopscope_dashboard.pages import PAGES
@@ -34,7 +36,7 @@ class App:
         store.offers_preset = PAGES[view.page].kind.offers_preset
         links.show(store, view)
         self.link_problem = Text("problem", view.complaint)
-        self.problem, self.status = Text("problem"), Text("status", styles={"flex": "1 1 0", "min-width": "42px"})
+        self.problem, self.status = Text("problem"), Text("status", min_width=40, styles={"flex": "1 1 0"})
         self.retry = Button("Try again", self._try_again, "Start the failed work again", margin=(3, 0, 0, 12))
         self.sidebar, self.pinned = Sidebar(store), Pinned()
         self.tools = Tools(store, lambda: self.page, self.pinned.pin)
@@ -103,10 +105,16 @@ class App:
             self.status.say(progress.task + (f": {progress.done / progress.total:.0%}" if progress.total else "…"))
 
 
-def create(venue: Venue) -> None:
+def create(venue: Venue) -> pn.pane.Str | None:
     """A new visitor's dashboard, opened on what their link describes."""
     query = {name: values[0].decode(errors="replace") for name, values in pn.state.session_args.items()}
     desk = desks.sit_down(pn.state.cookies.get(desks.cookie_name(str(pn.state.headers.get("Host")))))
     pn.state.on_session_destroyed(lambda _: desk.leave())
-    app = App(query or dict(venue.opening), venue, desk)
+    try:
+        app = App(query or dict(venue.opening), venue, desk)
+    except Exception:  # Panel would show the visitor a traceback, and the terminal nothing
+        logging.getLogger(__name__).exception("A page could not be built")
+        return pn.pane.Str("This page failed unexpectedly. The terminal has the details.")
     template.fill(pn.state.curdoc, app.places(), app.store.dark)
+    pn.state.onload(partial(warming.other_pages, app.store.activity))
+    return None

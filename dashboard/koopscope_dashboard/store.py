@@ -11,6 +11,7 @@ from koopscope.dictionaries import DICTIONARIES, Dictionary
 from koopscope.progress import report
 from koopscope.records import RECORDS
 from koopscope.settings import Settings
+from koopscope.systems import System
 from koopscope_dashboard import analyses
 from koopscope_dashboard.hosting.desks import Desk
 from koopscope_dashboard.hosting.venue import Venue
@@ -36,6 +37,7 @@ YOUR_DATA = "your-data"
 FEWEST_YEARS = 3  # a shorter record is cut by its count of snapshots
 LARGEST_SIZE = 2_000
 LARGEST_COUNT = 1_000_000
+AFRESH: dict[str, Any] = {"years": None, "dictionary": None, "as_published": False, "measure_preserving": False}
 
 
 class Numbers(param.Parameterized):
@@ -51,7 +53,7 @@ class Store(Numbers):
     lesson = param.String(doc="Where the visitor is in a lesson, as its link names it; empty outside one.")
     source: Any = param.Selector(objects=list(SOURCES), doc="The system, record or file that every page analyses.")
     source_was_picked = param.Boolean(False, doc="Until the visitor picks one, each page opens its own.")
-    system = param.ClassSelector(class_=ks.systems.System, default=None)
+    system = param.ClassSelector(class_=System, default=None)
     years = param.Range(None, doc="The years of the record to use.")
     dictionary = param.ClassSelector(class_=Dictionary, default=None, doc="The functions of the state that EDMD fits.")
     as_published = param.Boolean(False, doc="The published analysis: every pair is fitted, so nothing is verified.")
@@ -98,10 +100,14 @@ class Store(Numbers):
         years = None
         if self.years and self.all_years not in (None, self.years):
             years = int(self.years[0]), int(self.years[1])
-        base = self.own.get(self.source, Source(self.source))
         if self.system is None:
-            return base._replace(pairs=self.count, years=years)
-        return base._replace(values=values_of(self.system), pairs=self.count, seed=self.seed)
+            return self._whole(self.source)._replace(pairs=self.count, years=years)
+        return self._whole(self.source, self.system, self.count, self.seed)
+
+    def _whole(self, key: str, system: System | None = None, count: int | None = None, seed: int = 0) -> Source:
+        """A record or file with nothing cut from it, or these samples of a system."""
+        source = self.own.get(key, Source(key))
+        return source if system is None else source._replace(values=values_of(system), pairs=count, seed=seed)
 
     def open(self, source: str, **choices: Any) -> None:
         """Load a source, and then take the dictionary that suits it unless `choices` has one."""
@@ -111,19 +117,9 @@ class Store(Numbers):
             self.param.trigger("source")  # the menu goes back to what is open
             self.inbox.asked_for, self.page = source, YOUR_DATA
             return
-        system = choices.get("system") or self.own.get(source, Source(source)).system
-        count = DEFAULT_COUNT if system else None
-        settings: dict[str, Any] = {
-            "system": system,
-            "count": count,
-            "years": None,
-            "dictionary": None,
-            "seed": self.seed,
-        }
-        settings |= {"as_published": False, "measure_preserving": False} | choices
-        whole = self.own.get(source, Source(source))
-        if system is not None:
-            whole = whole._replace(values=values_of(system), pairs=settings["count"], seed=settings["seed"])
+        system = choices.get("system") or self._whole(source).system
+        settings = AFRESH | {"system": system, "count": DEFAULT_COUNT if system else None, "seed": self.seed} | choices
+        whole = self._whole(source, system, settings["count"], settings["seed"])
         self.activity.problem = ""
         if self.opened is not None and whole == self._opened_as:
             self.param.update(settings | {"dictionary": settings["dictionary"] or self.suggested})

@@ -9,9 +9,9 @@ def test_it_opens_on_a_finished_duffing_picture(offline):
     offline.open()
     assert "Duffing oscillator (simulated)" in offline.headline() and "looks continuous" in offline.headline()
     offline.sees("250 radial functions, fitted on 16,000 pairs")
-    assert sum(len(offline.column(verdict, "x")) for verdict in ("verified", "unverified")) == 250
-    assert offline.column("labels", "text") and offline.column("tolerance", "x")
-    assert max(offline.column("spectrum", "bound")) < 0.5
+    assert sum(len(offline.column(f"plane {verdict}", "x")) for verdict in ("verified", "unverified")) == 250
+    assert offline.column("plane labels", "text") and offline.column("plane tolerance", "x")
+    assert max(offline.column("plane spectrum", "bound")) < 0.5
     offline.until("model('badge').text == ''")
     offline.sees("stays coherent for about")
     offline.until("Bokeh.index.all_views().filter((view) => view.model.type == 'Figure').toArray().length == 4")
@@ -39,47 +39,48 @@ def test_the_last_of_quick_changes_wins(offline):
     offline.nudge("Size N", -11)
     offline.sees(re.compile("^50 radial functions"))
     offline.settle()
-    assert sum(len(offline.column(verdict, "x")) for verdict in ("verified", "unverified")) == 50
+    assert sum(len(offline.column(f"plane {verdict}", "x")) for verdict in ("verified", "unverified")) == 50
 
 
 def test_zooming_recomputes_and_the_tolerance_moves_its_contour(offline):
     offline.open(SMALL)
-    verified = len(offline.column("verified", "x"))
+    verified = len(offline.column("plane verified", "x"))
     offline.nudge("Tolerance", 6)
-    offline.until(f"model('verified').data.x.length > {verified}")
+    offline.until(f"model('plane verified').data.x.length > {verified}")
     offline.point("plane", 0.95, 0.3)
     for _ in range(5):
         offline.page.mouse.wheel(0, -250)
-    offline.until("model('bands').data.xs[0].every((x) => x > 0)")
+    offline.until("model('plane bands').data.x[0].every((x) => x > 0)")
 
 
 def test_clicks_link_the_plane_the_table_and_the_eigenfunction(offline):
     offline.open(SMALL)
     offline.click("plane", -1.15, 0.6)
     offline.sees("The best function at z = −1.1")
-    offline.page.locator(".tabulator-row").nth(4).click()
+    offline.page.locator("tr[tabindex]").nth(4).click()
     offline.sees("The eigenfunction of λ")
-    assert np.hypot(offline.column("cursor", "x")[0], offline.column("cursor", "y")[0]) < 1.01
+    assert np.hypot(offline.column("plane cursor", "x")[0], offline.column("plane cursor", "y")[0]) < 1.01
     offline.click("plane", 1, 0)
     offline.sees("The eigenfunction of λ = 1.000")
-    offline.page.locator(".tabulator-selected").wait_for()
+    offline.page.locator("tr[aria-current=true]").wait_for()
     for name in ("Next mode", "Zoom in on the chosen point"):
         offline.page.get_by_role("button", name=name).press("Enter")
-    offline.until("model('cursor').data.x[0] < 1 && model('plane').x_range.end - model('plane').x_range.start < 1")
+    offline.until("model('plane cursor').data.x[0] < 1")
+    offline.until("model('plane').x_range.end - model('plane').x_range.start < 1")
 
 
 def test_the_dark_theme_recolours_the_plane(offline):
     offline.open(SMALL)
-    light = offline.column("bands", "colour")[0]
+    light = offline.column("plane bands", "colour")[0]
     offline.page.get_by_role("button", name="Toggle theme").click()
-    offline.until(f"model('bands').data.colour[0] != '{light}' && location.search.includes('theme=dark')")
+    offline.until(f"model('plane bands').data.colour[0] != '{light}' && location.search.includes('theme=dark')")
 
 
 def test_offline_a_record_says_what_to_fetch_and_the_picture_stays(offline):
     offline.open(SMALL)
     offline.choose("Source", "Electrocardiogram")
     offline.sees("qtdbsel102.txt")
-    assert "Duffing" in offline.headline() and offline.column("unverified", "x")
+    assert "Duffing" in offline.headline() and offline.column("plane unverified", "x")
 
 
 def test_text_from_a_link_stays_text(offline):

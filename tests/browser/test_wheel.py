@@ -20,5 +20,5 @@ def test_the_wheel_serves_the_dashboard_outside_the_checkout(browser, tmp_path):
 
     with serving(PYTHONPATH=str(site)) as (url, logged):
         visitor = Visitor(browser, url).open()
-        assert "Duffing" in visitor.headline() and visitor.column("spectrum", "x")
+        assert "Duffing" in visitor.headline() and visitor.column("plane spectrum", "x")
         assert visitor.complaints == [] and "Traceback" not in logged()

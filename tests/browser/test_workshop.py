@@ -45,7 +45,7 @@ def test_a_link_restores_every_page(offline):
         assert set(parse_qsl(query)) <= set(parse_qsl(offline.page.url.partition("?")[2]))
         assert offline.headline() and not offline.page.locator(".problem").locator("visible=true").count()
         if page == "spectrum":
-            offline.until("model('plane').x_range.start == -1 && model('cursor').data.x[0] == 0.5")
+            offline.until("model('plane').x_range.start == -1 && model('plane cursor').data.x[0] == 0.5")
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ SMALL = "count=2000&dictionary=radial&size=30"
 
 
 def drawn(page, source):
-    return page.plane.figure.select_one({"name": source}).data
+    return page.plane.figure.select_one({"name": f"plane {source}"}).data
 
 
 def test_a_new_run_cancels_the_old_one_and_its_updates():
@@ -46,7 +46,7 @@ def test_moving_the_tolerance_recomputes_nothing(monkeypatch):
     before = len(drawn(page, "verified")["x"]), len(drawn(page, "tolerance")["x"])
     monkeypatch.setattr(Job, "start", lambda *_: pytest.fail("a job was started"))
     with ks.progress.watching(lambda _: pytest.fail("numerical work was done")):
-        app.sidebar.tolerance.move_to(0.4)
+        app.sidebar.tolerance.value = 0.4
     assert len(drawn(page, "verified")["x"]) > before[0] and len(drawn(page, "tolerance")["x"]) > before[1]
 
 
@@ -54,7 +54,7 @@ def test_a_tolerance_that_changes_no_verdict_computes_no_map(monkeypatch):
     app = opened("page=modes&source=simulated-arctic")
     page = app.pages.card
     monkeypatch.setattr(Job, "start", lambda *_: pytest.fail("a job was started"))
-    app.sidebar.tolerance.move_to(0.12)
+    app.sidebar.tolerance.value = 0.12
     assert page.findings.tolerance == 0.12 and page.viewer.caption.lead == "Verified."
 
 
@@ -63,11 +63,11 @@ def test_a_refused_setting_names_one_that_fits_and_keeps_the_picture(monkeypatch
     page = app.pages.card
     headline, marks = page.headline.words, drawn(page, "unverified")["x"]
     monkeypatch.setattr("koopscope.memory.budget", lambda: 2**24)
-    app.sidebar.size.move_to(500)
+    app.sidebar.size.value = 500
     settle(app.store.activity)
     assert "500 functions need" in app.problem.words and "functions would fit" in app.problem.words
     assert page.headline.words == headline and np.array_equal(drawn(page, "unverified")["x"], marks)
-    app.sidebar.size.move_to(40)
+    app.sidebar.size.value = 40
     settle(app.store.activity)
     assert app.problem.words == "" and "40 radial functions" in page.method.words
 
@@ -82,7 +82,7 @@ def test_every_system_draws(source):
 def test_every_dictionary_can_be_chosen():
     app = opened("count=500")
     for kind in DICTIONARIES:
-        app.sidebar.kind.widget.value = kind
+        app.sidebar.kind.value = kind
         settle(app.store.activity)
         assert app.problem.words == "" and isinstance(app.pages.card.analysis.model.dictionary, DICTIONARIES[kind])
 

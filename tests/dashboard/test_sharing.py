@@ -136,11 +136,11 @@ def test_a_fit_whose_worker_is_killed_gives_a_message_and_a_retry(monkeypatch):
     app = opened("count=1500&dictionary=radial&size=20")
     headline = app.page.headline.words
     monkeypatch.setattr(analyses, "HEAVY_SIZE", 25)
-    app.sidebar.size.move_to(30)
+    app.sidebar.size.value = 30
     until(workers)[0].kill()
     settle(app.store.activity)
     assert "died" in app.problem.words and app.retry.visible and app.page.headline.words == headline
-    app.retry.clicks += 1
+    app.retry.press()
     settle(app.store.activity)
     here = ks.fit(ks.systems.Duffing().sample(1_500), ks.dictionaries.RadialBasis(30)).eigenpairs()
     assert app.problem.words == "" and np.allclose(app.page.pairs["residual"], here["residual"])

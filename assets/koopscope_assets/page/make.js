@@ -14,8 +14,8 @@ function follow(model, names, draw) {
 const partStyles = new CSSStyleSheet()
 partStyles.replaceSync(document.getElementById("part-styles").content.textContent)
 
-window.drawnBy = (name) => (context) => {
-  context.view.shadow_el.adoptedStyleSheets = [partStyles]
-  context.view.container.className = "" // Panel names it after the Python class
-  return parts[name](context)
+window.drawPart = ({ model, view }) => {
+  view.shadow_el.adoptedStyleSheets = [partStyles]
+  view.container.className = "" // Panel gives it the part's name, which the styles may use for something else
+  return parts[model.class_name]({ model, view })
 }

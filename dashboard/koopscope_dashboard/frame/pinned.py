@@ -4,7 +4,7 @@ from typing import Any
 
 import param
 
-from koopscope_dashboard.parts import Part, script
+from koopscope_dashboard.parts import Part
 
 
 class Pinned(Part):
@@ -13,7 +13,7 @@ class Pinned(Part):
     caption = param.List(doc="The title, the headline, the method and the link.")
     pins = param.Integer(0)
 
-    _esm = script("pinned")
+    _drawn_by = "pinned"
 
     def __init__(self) -> None:
         super().__init__(visible=False, styles={"flex": "1 1 clamp(300px, 38%, 720px)", "min-width": "0"})

@@ -11,7 +11,7 @@ from koopscope.progress import report
 from koopscope_dashboard.exports.takeaway import Takeaway
 from koopscope_dashboard.pages import PAGES
 from koopscope_dashboard.pages.base import Page
-from koopscope_dashboard.parts import Part, script
+from koopscope_dashboard.parts import Part
 from koopscope_dashboard.store import Store
 from koopscope_dashboard.work.jobs import Job, Work
 
@@ -22,7 +22,7 @@ class Tools(Part):
     secret = param.String()
     dark = param.Boolean(False)
 
-    _esm = script("tools")
+    _drawn_by = "tools"
 
     def __init__(self, store: Store, page: Callable[[], Page], pin: Callable[[list[str]], None]) -> None:
         super().__init__(origin=store.venue.address, secret=store.venue.secret, dark=store.dark)

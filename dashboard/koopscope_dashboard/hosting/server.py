@@ -1,6 +1,5 @@
 """Serving the dashboard, to this machine or to the local network."""
 
-import asyncio
 import errno
 import gc
 import logging
@@ -15,7 +14,6 @@ from urllib.parse import urlencode
 
 from tornado.ioloop import PeriodicCallback
 from tornado.netutil import bind_sockets
-from tornado.websocket import WebSocketClosedError
 
 import koopscope as ks
 from koopscope_dashboard.hosting import desks, gate, transfers, warming
@@ -61,7 +59,6 @@ def serve(port: int | None, browser: bool, venue: Venue) -> None:
     guard = gate.Gate(hosts, venue.secret, lambda: len(server.get_sessions("/")))
     server._tornado.add_handlers(".*", [(guard, gate.Doorkeeper, {"gate": guard})])
     logging.getLogger("tornado.access").setLevel(logging.ERROR)  # a refusal's line could hold a mistyped key
-    server.io_loop.asyncio_loop.set_exception_handler(_unless_tab_closed)
     sys.setswitchinterval(SWITCH_INTERVAL)
     server.start()
     PeriodicCallback(desks.clear_abandoned, 5_000).start()
@@ -111,9 +108,3 @@ def _announce(venue: Venue, port: int) -> str:
         lines += ["There is no key: anyone on the network can use it."] * (not venue.secret)
     print("\n".join(lines), flush=True)
     return own
-
-
-def _unless_tab_closed(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """A tab that closes while a picture is on its way is no error."""
-    if not isinstance(context.get("exception"), WebSocketClosedError):
-        loop.default_exception_handler(context)

@@ -1,14 +1,20 @@
 """Doing ahead of time what the first visitors would otherwise wait for."""
 
 import gc
+import threading
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import koopscope as ks
 from koopscope.parallel import single_threaded_blas
 from koopscope_dashboard import analyses
 from koopscope_dashboard.hosting.venue import Venue
+from koopscope_dashboard.pages import PAGES
 from koopscope_dashboard.recipes import DEFAULT_COUNT, Recipe, Source, kind_of, values_of
 from koopscope_dashboard.work import cache, workers
+
+if TYPE_CHECKING:
+    from koopscope_dashboard.work.jobs import Activity
 
 
 def opening_picture(venue: Venue) -> None:
@@ -20,6 +26,17 @@ def opening_picture(venue: Venue) -> None:
         with single_threaded_blas():
             analysis = analyses.analyse(Recipe(source, kind_of(dictionary), values_of(dictionary)))
             analysis.result("judged", analysis.model.summary)
+
+
+def other_pages(activity: "Activity") -> None:
+    """Once a visitor's first page is finished, load the code of the others, which a click would wait for."""
+
+    def load() -> None:
+        activity.wait_for_others()
+        for entry in PAGES.values():
+            _ = entry.kind
+
+    threading.Thread(target=load, daemon=True).start()
 
 
 def for_a_class(venue: Venue) -> None:

@@ -13,7 +13,7 @@ import koopscope as ks
 from koopscope_dashboard import links
 from koopscope_dashboard.lessons.quotes import PLACEHOLDER, Quote
 from koopscope_dashboard.pages.base import Page
-from koopscope_dashboard.parts import Part, script
+from koopscope_dashboard.parts import Part
 from koopscope_dashboard.store import Store
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ class Slide(Part):
     content = param.Dict({})
     answer = param.String(doc="HTML; empty while the result is on its way.")
 
-    _esm = script("slide")
+    _drawn_by = "slide"
 
     def __init__(self, on_reset: Callable[[], None]) -> None:
         super().__init__(

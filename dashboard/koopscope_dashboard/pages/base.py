@@ -1,16 +1,22 @@
 """What every page shares."""
 
-from typing import ClassVar
+from collections.abc import Callable
+from functools import partial
+from typing import Any, ClassVar, TypeVar
 
 import panel as pn
 import xarray as xr
 
 from koopscope_dashboard.options import Options
 from koopscope_dashboard.pages.deck import Card
-from koopscope_dashboard.parts import Button, Text, wrapping
+from koopscope_dashboard.parts import Button, Text, Widget, wrapping
+from koopscope_dashboard.plots.drawing import Drawing
 from koopscope_dashboard.recipes import SOURCES
 from koopscope_dashboard.store import Store
 from koopscope_dashboard.work.jobs import Job
+
+Control = TypeVar("Control", bound=Widget)
+Drawn = TypeVar("Drawn", bound=Drawing)
 
 
 class Page(Card):
@@ -23,9 +29,11 @@ class Page(Card):
 
     def __init__(self, store: Store) -> None:
         self.store = store
+        self.options: Any = store.options(self.options_kind)
         self.headline = Text("headline", min_height=50)
         self.method = Text("small", min_height=22)
         self._jobs: list[Job] = []
+        self._themed: list[Drawing] = []
         store.param.watch(lambda _: self.refresh() if self.shown else None, "recipe")
         store.param.watch(pn.io.hold()(lambda _: self.rejudge() if self.shown else None), "tolerance")
         store.param.watch(pn.io.hold()(lambda event: self.set_theme(event.new)), "dark")
@@ -57,8 +65,24 @@ class Page(Card):
         """
         return ""
 
+    def on_change(self, react: Callable[[], object], *names: str) -> None:
+        """React to these options, while the page is shown."""
+        self.options.on_change(pn.io.hold()(lambda: react() if self.shown else None), *names)
+
+    def control(self, kind: type[Control], name: str, on_change: Any = None, **values: Any) -> Control:
+        """A widget that sets this option. What it shows is up to the page."""
+        declared = self.options.param[name]
+        return kind(declared.label, on_change or partial(setattr, self.options, name), declared.doc, **values)
+
+    def themed(self, drawing: Drawn) -> Drawn:
+        """Let the drawing's own colours follow the theme. Its axes and keys always do."""
+        drawing.set_theme(self.store.dark)
+        self._themed.append(drawing)
+        return drawing
+
     def set_theme(self, dark: bool) -> None:
-        """Recolour what the frame's own theme does not reach."""
+        for drawing in self._themed:
+            drawing.set_theme(dark)
 
     def new_job(self) -> Job:
         self._jobs.append(Job(self.store.activity))

@@ -1,10 +1,8 @@
 """The Lessons page: the list to choose from."""
 
-import panel as pn
-
 from koopscope_dashboard.lessons.catalogue import catalogue
 from koopscope_dashboard.pages.base import Page
-from koopscope_dashboard.parts import Sheet, Text
+from koopscope_dashboard.parts import Sheet, Text, stacked
 from koopscope_dashboard.store import Store
 
 
@@ -22,7 +20,7 @@ class LessonsPage(Page):
         self.list = Sheet("Start", self._start, css_classes=["roomy"], max_width=980)
         self.list.fill((one.title, one.summary, f"{len(one.steps)} steps") for one in self._lessons.values())
         self.controls = Text("small", "In a lesson, the controls of each page appear here.", margin=(6, 14))
-        self.view = pn.Column(self.headline, self.list, sizing_mode="stretch_width", margin=0)
+        self.view = stacked(self.headline, self.list)
 
     def refresh(self) -> None:
         pass

@@ -4,7 +4,6 @@ from typing import Any
 
 import panel as pn
 
-from koopscope_dashboard.parts.base import script
 from koopscope_dashboard.parts.widgets import Widget
 
 FILLING = {"sizing_mode": "stretch_width", "margin": 0}
@@ -21,7 +20,7 @@ def wrapping(*parts: Any, gap: str = "0", align: str = "flex-start", **layout: A
 
 
 class Disclosure(Widget):
-    _esm = script("disclosure")
+    _drawn_by = "disclosure"
 
 
 class Fold:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import param
 
-from koopscope_dashboard.parts.base import Part, script
+from koopscope_dashboard.parts.base import Part
 
 
 class Button(Part):
@@ -14,7 +14,7 @@ class Button(Part):
     look = param.String(doc='"main" is filled, and "plain" has no outline.')
     disabled = param.Boolean(False)
 
-    _esm = script("button")
+    _drawn_by = "button"
 
     def __init__(self, label: str, press: Callable[[], object], description: str = "", **values: Any) -> None:
         super().__init__(label=label, description=description, **values)
@@ -35,7 +35,7 @@ class Buttons(Part):
 
     labels = param.List()
 
-    _esm = script("buttons")
+    _drawn_by = "buttons"
 
     def __init__(self, *actions: Action, **layout: Any) -> None:
         super().__init__(labels=[[action.label, action.explanation] for action in actions], **layout)

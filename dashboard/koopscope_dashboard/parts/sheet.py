@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import param
 
-from koopscope_dashboard.parts.base import Part, script
+from koopscope_dashboard.parts.base import Part
 
 
 class Sheet(Part):
@@ -15,7 +15,7 @@ class Sheet(Part):
     rows = param.List()
     action = param.String()
 
-    _esm = script("sheet")
+    _drawn_by = "sheet"
     _layout: ClassVar[dict[str, Any]] = {"sizing_mode": "stretch_width"}
 
     def __init__(self, action: str = "", on_action: Callable[[int], object] | None = None, **layout: Any) -> None:
@@ -38,7 +38,7 @@ class Table(Sheet):
     is_pickable = param.Boolean(False)
     selected = param.Integer(None, doc="The marked row, whose page is shown.")
 
-    _esm = script("table")
+    _drawn_by = "table"
 
     def __init__(self, on_pick: Callable[[int], object] | None = None, **values: Any) -> None:
         super().__init__(on_action=on_pick, is_pickable=on_pick is not None, **values)

@@ -4,7 +4,7 @@ from typing import Any, ClassVar
 
 import param
 
-from koopscope_dashboard.parts.base import Part, script
+from koopscope_dashboard.parts.base import Part
 
 
 class Text(Part):
@@ -14,7 +14,7 @@ class Text(Part):
     lead = param.String(doc="Set in bold, before the words.")
     words = param.String()
 
-    _esm = script("text")
+    _drawn_by = "text"
     _layout: ClassVar[dict[str, Any]] = {"sizing_mode": "stretch_width"}
 
     def __init__(self, role: str, words: str = "", **layout: Any) -> None:

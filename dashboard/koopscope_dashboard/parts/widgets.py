@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 
 import param
 
-from koopscope_dashboard.parts.base import Part, script
+from koopscope_dashboard.parts.base import Part
 
 OnChange = Callable[[Any], object]
 
@@ -42,7 +42,7 @@ class Widget(Part):
 
 
 class Switch(Widget):
-    _esm = script("switch")
+    _drawn_by = "switch"
 
 
 class Entry(Widget):
@@ -51,7 +51,7 @@ class Entry(Widget):
     placeholder = param.String()
     bounds = param.List()
 
-    _esm = script("entry")
+    _drawn_by = "entry"
 
 
 class Slider(Widget):
@@ -60,13 +60,13 @@ class Slider(Widget):
     step = param.Number(1)
     reading = param.String(doc="What follows the label, in place of the value.")
 
-    _esm = script("slider")
+    _drawn_by = "slider"
 
 
 class RangeSlider(Slider):
     """Its value is a list of two numbers."""
 
-    _esm = script("range")
+    _drawn_by = "range"
 
 
 class Ladder(Slider):
@@ -82,7 +82,7 @@ class Ladder(Slider):
 class Select(Widget):
     options: Any = param.Parameter((), doc="Values by label, or a list of names. A mapping in it makes a group.")
 
-    _esm = script("select")
+    _drawn_by = "select"
 
     def _process_param_change(self, changes: dict[str, Any]) -> dict[str, Any]:
         if "options" in changes:
@@ -93,18 +93,18 @@ class Select(Widget):
 class MultiChoice(Select):
     """Its value is a list."""
 
-    _esm = script("chips")
+    _drawn_by = "chips"
 
 
 class Segments(Select):
     """A few choices, side by side. Only screen readers get its label."""
 
-    _esm = script("segments")
+    _drawn_by = "segments"
     _layout: ClassVar[dict[str, Any]] = {}
 
 
 class Tabs(Select):
-    _esm = script("tabs")
+    _drawn_by = "tabs"
     _layout: ClassVar[dict[str, Any]] = {"sizing_mode": "stretch_width"}
 
 

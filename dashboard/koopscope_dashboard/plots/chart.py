@@ -1,73 +1,43 @@
-"""A small Bokeh chart that is updated in place, at a tenth of the server time that HoloViews takes."""
+"""Named lines over a common x."""
 
 from typing import Any
 
 import numpy as np
-import panel as pn
 from bokeh import models
-from bokeh.plotting import figure
 
 from koopscope_dashboard.plots import style
-from koopscope_dashboard.plots.legend import LEGEND
-
-Limits = tuple[float, float]
+from koopscope_dashboard.plots.drawing import Drawing
 
 
-class Chart:
-    def __init__(self, height: int, logarithmic: bool = False) -> None:
+class Curves(Drawing):
+    """A look with a `marker` also marks its points."""
+
+    def __init__(self, name: str, height: int, looks: dict[str, dict[str, Any]], logarithmic: bool = False) -> None:
         scale = "log" if logarithmic else "linear"
-        self.figure = figure(
-            height=height,
-            sizing_mode="stretch_width",
-            x_range=(1, 10),
-            y_range=(1, 10),
-            x_axis_type=scale,
-            y_axis_type=scale,
-            tools="",
-            toolbar_location=None,
-        )
-        self.view = pn.pane.Bokeh(self.figure, sizing_mode="stretch_width", height=height, margin=0)
-        self._is_logarithmic = logarithmic
-        if logarithmic:
-            for axis, grid in ((self.figure.xaxis, self.figure.xgrid), (self.figure.yaxis, self.figure.ygrid)):
-                axis.ticker = grid.ticker = models.FixedTicker()
-
-    def frame(self, across: Limits, up: Limits, x_label: str, y_label: str) -> None:
-        plot = self.figure
-        for span, axis, limits, label in (
-            (plot.x_range, plot.xaxis[0], across, x_label),
-            (plot.y_range, plot.yaxis[0], up, y_label),
-        ):
-            span.update(start=limits[0], end=limits[1])
-            axis.axis_label = label
-            if self._is_logarithmic:
-                axis.major_label_overrides = ticks = dict(style.log_ticks(*limits))
-                axis.ticker.ticks = list(ticks)
-
-
-class Curves(Chart):
-    """Named lines over a common x. A look with a `marker` also marks its points."""
-
-    def __init__(self, height: int, looks: dict[str, dict[str, Any]], logarithmic: bool = False) -> None:
-        super().__init__(height, logarithmic)
-        self._columns = [f"y{index}" for index in range(len(looks))]
-        self._source = models.ColumnDataSource({name: [np.nan] for name in ("x", *self._columns)})
-        items = []
-        for column, (label, look) in zip(self._columns, looks.items(), strict=True):
-            line = {"line_width": 2} | {name: value for name, value in look.items() if name != "marker"}
-            renderers = [self.figure.line("x", column, source=self._source, **line)]
+        super().__init__(name, f"{height}px", grid=True, x_axis_type=scale, y_axis_type=scale)
+        self._is_logarithmic, items = logarithmic, []
+        for label, look in looks.items():
+            line = {"line_width": 2} | {key: value for key, value in look.items() if key != "marker"}
+            layers = [self.layer(label, models.Line, **line)]
             if "marker" in look:
-                renderers.append(self.figure.scatter("x", column, source=self._source, size=8, **look))
-            items.append(models.LegendItem(label={"value": label}, renderers=renderers))
-        legend = models.Legend(items=items, orientation="horizontal", margin=2, **LEGEND)
-        self.figure.add_layout(legend, "above")
+                layers.append(self.layer(label, models.Scatter, size=8, fill_color=look["line_color"], **look))
+            items.append(models.LegendItem(label={"value": label}, renderers=layers))
+        self.legend("above", {}, location="right")
+        self.figure.legend.items = items
+        self.figure.axis.visible = self.figure.grid.visible = False  # until there is something to measure
 
     def show(self, x: np.ndarray, ys: list[np.ndarray], x_label: str, y_label: str) -> None:
-        self._source.data = {"x": x} | dict(zip(self._columns, ys, strict=True))
+        for label, y in zip(self.sources, ys, strict=True):
+            self.put(label, x, y)
         known = np.concatenate([y[np.isfinite(y)] for y in ys])
-        low, high = (known.min(), known.max()) if known.size else (1, 1)
+        known = known if known.size else np.ones(1)
         if self._is_logarithmic:
-            self.frame((x.min() / 1.3, x.max() * 1.3), (low / 1.5, high * 1.5), x_label, y_label)
+            across, up = (x.min() / 1.3, x.max() * 1.3), (known.min() / 1.5, known.max() * 1.5)
+            self.across(across, x_label)
+            self.up(up, y_label)
+            for dimension, limits in enumerate((across, up)):
+                self.ticks(dimension, dict(style.log_ticks(*limits)))
         else:
-            margin = 0.06 * (high - low) or 1
-            self.frame((x.min(), x.max()), (low - margin, high + margin), x_label, y_label)
+            self.across(x, x_label)
+            self.up(known, y_label, 0.06)
+        self.figure.axis.visible = self.figure.grid.visible = True

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 from bokeh import models
+from bokeh.core.properties import field
 from scipy.ndimage import gaussian_filter
 
 from koopscope_dashboard.plots import style
-from koopscope_dashboard.plots.chart import Chart
+from koopscope_dashboard.plots.drawing import Drawing
 
 LARGE_CLOUD, HUGE_CLOUD = 4_000, 50_000
 PIXELS = 200
@@ -41,27 +42,22 @@ class Painting(NamedTuple):
         return cls(pixels.astype(np.float32), np.c_[states, values][:shown], low, high, limit, names)
 
 
-class PaintedStates(Chart):
-    def __init__(self, height: int) -> None:
-        super().__init__(height)
-        self.figure.grid.visible = False
+class PaintedStates(Drawing):
+    def __init__(self, name: str, height: int) -> None:
+        super().__init__(name, f"{height}px")
         self._colours = models.LinearColorMapper(palette=style.DIVERGING, nan_color=(0, 0, 0, 0))
-        self._image, self._cloud = (
-            style.empty_source("pixels", "image", "x", "y", "dw", "dh"),
-            style.empty_source("cloud", "x", "y", "value"),
-        )
-        self.figure.image("image", "x", "y", "dw", "dh", source=self._image, color_mapper=self._colours)
-        colour = {"field": "value", "transform": self._colours}
-        self.figure.scatter("x", "y", source=self._cloud, size=3, color=colour)
+        self.image_layer("pixels", self._colours)
+        self.layer("cloud", models.Scatter, size=4, line_color=None, fill_color=field("value", self._colours))
         self.figure.add_layout(models.ColorBar(color_mapper=self._colours, title="Re φ", width=10), "right")
 
     def show(self, painting: Painting) -> None:
         (left, bottom), (right, top) = painting.low, painting.high
+        x, y, values = painting.cloud.T.copy()
         self._colours.update(low=-painting.limit, high=painting.limit)
-        place = {"x": [left], "y": [bottom], "dw": [right - left], "dh": [top - bottom]}
-        self._image.data = {"image": [painting.pixels], **place}
-        self._cloud.data = dict(zip(("x", "y", "value"), painting.cloud.T.copy(), strict=True))
-        self.frame((left, right), (bottom, top), *painting.names)
+        self.put_image("pixels", painting.pixels, (left, right, bottom, top))
+        self.put("cloud", x, y, value=values)
+        self.across((left, right), painting.names[0])
+        self.up((bottom, top), painting.names[1])
 
 
 def in_time(mode: xr.Dataset) -> tuple[np.ndarray, list[np.ndarray], str, str]:

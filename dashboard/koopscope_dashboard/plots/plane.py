@@ -5,18 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import xarray as xr
 from bokeh import models
-from bokeh.core.properties import value
-from bokeh.plotting import figure
+from bokeh.core.properties import field, value
 
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.contours import Contours, label_positions, levels_for
-from koopscope_dashboard.plots.legend import LEGEND
+from koopscope_dashboard.plots.drawing import INK, LABEL, PAPER, Drawing
 
-SIDE = 560  # pixels, until the browser has said how large its screen is
-FIT_TO_SCREEN = """
-const side = Math.round(Math.max(Math.min(innerHeight - 295, 0.39 * innerWidth), Math.min(380, innerWidth - 150)))
-cb_obj.setv({ frame_width: side, frame_height: side })
-"""
+SIDE = "max(min(100vh - 290px, 39vw), 380px)"
 HOME = 1.3
 MARKS = {
     "verified": {"marker": "circle", "size": 10, "fill_color": style.ORANGE, "line_width": 1.2},
@@ -24,6 +19,10 @@ MARKS = {
     "undecided": {"marker": "circle", "size": 7, "fill_color": None, "line_width": 1.1},
     "trivial": {"marker": "square", "size": 7, "fill_color": style.GREY},
 }
+DIAMOND = {"marker": "diamond", "size": 9, "fill_color": "white", "line_width": 0.6}
+CURSOR = {"marker": "circle_cross", "size": 20, "fill_color": None, "line_width": 1.6}
+BADGE = {"text_font_size": "12px", "padding": 4, "border_radius": 4, "background_fill_alpha": 0.9}
+BOUNDED = "spectrum, with bounds"
 
 
 class Window(NamedTuple):
@@ -40,139 +39,59 @@ class Window(NamedTuple):
         return np.linspace(self.left, self.right, points), np.linspace(self.bottom, self.top, points)
 
 
-class Plane:
-    def __init__(self, dark: bool = False) -> None:
-        self.figure = plot = figure(
-            name="plane",
-            frame_width=SIDE,
-            frame_height=SIDE,
-            x_axis_label="Re z",
-            y_axis_label="Im z",
-            x_range=models.Range1d(-HOME, HOME, min_interval=1e-4, max_interval=20),
-            y_range=models.Range1d(-HOME, HOME, min_interval=1e-4, max_interval=20),
-            tools=[
-                "pan",
-                models.WheelZoomTool(zoom_on_axis=False),
-                models.BoxZoomTool(match_aspect=True),
-                "reset",
-                "save",
-            ],
-            toolbar_location="above",
-            toolbar_inner=True,
-            lod_threshold=None,
-            min_border_left=62,
-        )
-        plot.toolbar.update(active_scroll=plot.select_one(models.WheelZoomTool), **style.TOOLBAR)
-        plot.grid.visible = False
-        plot.js_on_change("inner_width", models.CustomJS(code=FIT_TO_SCREEN))
+class Plane(Drawing):
+    def __init__(self) -> None:
+        super().__init__("plane", zooms=True, x_axis_label="Re z", y_axis_label="Im z")
+        self.shape(1, SIDE, left=66, right=76, top=5, bottom=70)
+        plot = self.figure
+        for extent in (plot.x_range, plot.y_range):
+            extent.update(start=-HOME, end=HOME, reset_start=-HOME, reset_end=HOME, min_interval=1e-4, max_interval=20)
+        plot.toolbar.active_scroll = plot.select_one(models.WheelZoomTool)
         self._field: xr.DataArray | None = None
         self._contours: Contours | None = None
-        self._tolerance, self._dark = 0.1, dark
+        self._tolerance, self._dark = 0.1, False
 
+        regions = {"xs": field("x"), "ys": field("y"), "fill_color": field("colour")}
+        self.layer("bands", models.Patches, line_color=INK, line_alpha=0.22, line_width=0.7, **regions)
+        self.layer("circle", models.Line, line_color=INK, line_dash="dashed", line_alpha=0.8)
         turn = np.linspace(0, 2 * np.pi, 1441)
-        self._bands = plot.patches(
-            "xs",
-            "ys",
-            fill_color="colour",
-            line_alpha=0.22,
-            line_width=0.7,
-            source=style.empty_source("bands", "xs", "ys", "colour"),
-        )
-        self._circle = plot.line(np.cos(turn), np.sin(turn), line_dash="dashed", line_alpha=0.8)
-        self._discs = plot.circle(
-            "x",
-            "y",
-            radius="bound",
-            fill_color=None,
-            line_alpha=0.45,
-            line_dash="dotted",
-            source=style.empty_source("spectrum", "x", "y", "bound", "residual"),
-        )
-        self._edge = plot.line(
-            "x", "y", line_color=style.RED, line_width=2, source=style.empty_source("tolerance", "x", "y")
-        )
-        self._points = plot.scatter(
-            "x", "y", marker="diamond", size=9, fill_color="white", line_width=0.6, source=self._discs.data_source
-        )
-        self._marks = {
-            verdict: plot.scatter("x", "y", source=style.empty_source(verdict, "x", "y", "residual", "period"), **look)
-            for verdict, look in reversed(MARKS.items())
-        }
-        self._labels = plot.text(
-            "x",
-            "y",
-            "text",
-            anchor="center",
-            text_font_size="11px",
-            padding=2,
-            border_radius=3,
-            background_fill_alpha=0.8,
-            source=style.empty_source("labels", "x", "y", "text"),
-        )
-        self._cursor = plot.scatter(
-            "x",
-            "y",
-            marker="circle_cross",
-            size=20,
-            fill_color=None,
-            line_width=1.6,
-            source=style.empty_source("cursor", "x", "y"),
-        )
-        self._badge = models.Label(
-            name="badge",
-            x=8,
-            y=8,
-            x_units="screen",
-            y_units="screen",
-            text="",
-            text_font_size="12px",
-            padding=4,
-            border_radius=4,
-            background_fill_alpha=0.9,
-        )
+        self.put("circle", np.cos(turn), np.sin(turn))
+        dotted = {"fill_color": None, "line_color": INK, "line_alpha": 0.45, "line_dash": "dotted"}
+        discs = self.layer("spectrum", models.Circle, radius=field("bound"), **dotted)
+        edge = self.layer("tolerance", models.Line, line_color=style.RED, line_width=2)
+        points = self.layer("spectrum", models.Scatter, line_color=INK, **DIAMOND)
+        marks = {name: self.layer(name, models.Scatter, line_color=INK, **MARKS[name]) for name in reversed(MARKS)}
+        on_paper = {"text_color": INK, "background_fill_color": PAPER, "background_fill_alpha": 0.8}
+        self.layer("labels", models.Text, **LABEL, **on_paper)
+        self.layer("cursor", models.Scatter, line_color=INK, **CURSOR)
+
+        self._badge = models.Label(name="badge", x=8, y=8, x_units="screen", y_units="screen", text="", **BADGE)
+        colours = models.LinearColorMapper(low=0, high=1, palette=["white"])
         self._bar = models.ColorBar(
-            color_mapper=models.LinearColorMapper(low=0, high=1, palette=["white"]),
-            ticker=models.FixedTicker(),
-            width=12,
-            title="residual h(z)",
-            padding=4,
-        )
-        named = {verdict: [self._marks[verdict]] for verdict in ("verified", "unverified", "undecided")}
-        named |= {"h = ε": [self._edge], "spectrum, with bounds": [self._discs, self._points]}
-        entries = [style.legend_item(plot, label, renderers) for label, renderers in named.items()]
-        self._legend = models.Legend(
-            items=entries,
-            orientation="horizontal",
-            location="center",
-            click_policy="hide",
-            margin=2,
-            **LEGEND,
-            inactive_fill_alpha=0.3,
+            color_mapper=colours, ticker=models.FixedTicker(), width=12, title="residual h(z)", padding=4
         )
         plot.add_layout(self._badge)
         plot.add_layout(self._bar, "right")
-        plot.add_layout(self._legend, "below")
+        entries = {name: marks[name] for name in ("verified", "unverified", "undecided")} | {"h = ε": edge}
+        *_, self._key = self.legend("below", entries | {BOUNDED: points}, click_policy="hide", inactive_fill_alpha=0.6)
+        self._key.renderers.insert(0, discs)
         plot.add_tools(
-            style.number_tips(list(self._marks.values()), Re_λ="x", Im_λ="y", residual="residual", period="period"),
-            style.number_tips([self._points], error_bound="bound", residual="residual"),
+            models.BoxZoomTool(match_aspect=True),
+            style.number_tips(list(marks.values()), Re_λ="x", Im_λ="y", residual="residual", period="period"),
+            style.number_tips([points], error_bound="bound", residual="residual"),
         )
-        self.set_theme(dark)
 
-    def show_field(self, field: xr.DataArray, badge: str = "") -> None:
-        self._field, self._contours = field, Contours.of(field)
+    def show_field(self, heights: xr.DataArray, badge: str = "") -> None:
+        self._field, self._contours = heights, Contours.of(heights)
         self._badge.text = badge
-        levels = levels_for(field.values)
+        levels = levels_for(heights.values)
         shades = self._shades(len(levels) + 1)
         # Painted from the highest level down, each region covering the one before.
         regions = [self._contours.below(level) for level in (np.inf, *levels[::-1])]
-        xs, ys = zip(*regions, strict=True)
-        self._bands.data_source.data = {"xs": list(xs), "ys": list(ys), "colour": shades[::-1]}
-        places = label_positions([self._contours.line(level) for level in levels], field)
-        self._labels.data_source.data = {
-            "x": [x for _, x, _ in places],
-            "y": [y for _, _, y in places],
-            "text": [f"{levels[line]:g}" for line, _, _ in places],
-        }
+        self.put("bands", [region.x for region in regions], [region.y for region in regions], colour=shades[::-1])
+        places = label_positions([self._contours.line(level) for level in levels], heights)
+        texts = [f"{levels[line]:g}" for line, _, _ in places]
+        self.put("labels", [x for _, x, _ in places], [y for _, _, y in places], text=texts)
         self._bar.color_mapper.update(palette=shades, high=len(shades))
         self._bar.ticker.ticks = list(range(1, len(shades)))
         self._bar.major_label_overrides = {tick: f"{level:g}" for tick, level in enumerate(levels, 1)}
@@ -184,36 +103,24 @@ class Plane:
     def show_tolerance(self, tolerance: float) -> None:
         self._tolerance = tolerance
         if self._contours is not None:
-            self._edge.data_source.data = self._contours.line(tolerance)._asdict()
+            self.put("tolerance", *self._contours.line(tolerance))
 
     def show_eigenvalues(self, pairs: xr.Dataset) -> None:
         values, residual, period = (pairs[name].values for name in ("eigenvalue", "residual", "period"))
-        for verdict, marks in self._marks.items():
+        for verdict in MARKS:
             kept = pairs["verdict"].values == verdict
-            marks.data_source.data = {
-                "x": values.real[kept],
-                "y": values.imag[kept],
-                "residual": residual[kept],
-                "period": period[kept],
-            }
+            self.put(verdict, values.real[kept], values.imag[kept], residual=residual[kept], period=period[kept])
 
     def show_spectrum(self, points: xr.Dataset | None) -> None:
         if points is None:
-            self._points.data_source.data = {name: [] for name in self._points.data_source.data}
+            self.clear("spectrum")
             return
-        values = points["value"].values
-        self._points.data_source.data = {
-            "x": values.real,
-            "y": values.imag,
-            "bound": points["error_bound"].values,
-            "residual": points["residual"].values,
-        }
-        self._legend.items[-1].label = value(
-            "spectrum, with bounds" if points.attrs["bounded"] else "Algorithm 1 (no bounds)"
-        )
+        values, bound, residual = (points[name].values for name in ("value", "error_bound", "residual"))
+        self.put("spectrum", values.real, values.imag, bound=bound, residual=residual)
+        self._key.label = value(BOUNDED if points.attrs["bounded"] else "Algorithm 1 (no bounds)")
 
     def show_cursor(self, z: complex) -> None:
-        self._cursor.data_source.data = {"x": [z.real], "y": [z.imag]}
+        self.put("cursor", [z.real], [z.imag])
 
     def set_window(self, window: Window) -> None:
         """A window that came from the plot is not sent back, which would undo a zoom still under way."""
@@ -224,11 +131,9 @@ class Plane:
         self.figure.y_range.update(start=window.bottom, end=window.top)
 
     def set_theme(self, dark: bool) -> None:
+        super().set_theme(dark)
         self._dark = dark
-        for renderer in (self._bands, self._circle, self._discs, self._points, self._cursor, *self._marks.values()):
-            renderer.glyph.line_color = style.ink(dark)
-        for words in (self._labels.glyph, self._badge):
-            words.update(text_color=style.ink(dark), background_fill_color=style.paper(dark))
+        self._badge.update(text_color=INK(dark), background_fill_color=PAPER(dark))
         if self._field is not None:
             self.show_field(self._field, self._badge.text)
 

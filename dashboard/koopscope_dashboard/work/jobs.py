@@ -60,25 +60,21 @@ class Activity(param.Parameterized):
             self.note(run, None)
             if self.is_done:
                 self.param.trigger("settled")
-
-    @property
-    def is_idle(self) -> bool:
-        with self.lock:
-            return not self._reports
+                self._refresh()
 
     @property
     def is_done(self) -> bool:
         """Whether nothing is left that could change the page, though cancelled work may still be winding down."""
         return not self._live()
 
-    def _live(self) -> set[Run]:
+    def _live(self) -> dict[Run, Progress]:
         with self.lock:
-            return {run for run in self._reports if not run.stopped.is_set()}
+            return {run: progress for run, progress in self._reports.items() if not run.stopped.is_set()}
 
     def wait_for_others(self, except_for: Collection["Job"] = ()) -> None:
         """Wait until the visitor's jobs, but for these, have ended."""
         with resting():
-            while self._live() - {job.latest for job in except_for}:
+            while self._live().keys() - {job.latest for job in except_for}:
                 time.sleep(0.05)
                 ks.progress.checkpoint()
 
@@ -87,10 +83,8 @@ class Activity(param.Parameterized):
             run.stopped.set()
 
     def _refresh(self) -> None:
-        with self.lock:
-            self._refresh_due = False
-            live = [progress for run, progress in self._reports.items() if not run.stopped.is_set()]
-        self.progress = live[-1] if live else None
+        self._refresh_due = False
+        self.progress = next(reversed(self._live().values()), None)
 
 
 class Job:

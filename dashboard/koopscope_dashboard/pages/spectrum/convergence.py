@@ -24,10 +24,10 @@ SMALLEST_SHOWN = 1e-16
 
 class Convergence:
     def __init__(self) -> None:
-        edmd, ours = {"color": style.BLUE, "marker": "circle"}, {"color": style.PURPLE, "marker": "diamond"}
-        rate = {"color": style.GREY, "line_dash": "dashed"}
-        self.by_size = Curves(290, {"EDMD": edmd, "Algorithm 1": ours}, logarithmic=True)
-        self.by_count = Curves(290, {"EDMD matrix": edmd, "slope −1/2": rate}, logarithmic=True)
+        edmd, ours = {"line_color": style.BLUE, "marker": "circle"}, {"line_color": style.PURPLE, "marker": "diamond"}
+        rate = {"line_color": style.GREY, "line_dash": "dashed"}
+        self.by_size = Curves("by size", 290, {"EDMD": edmd, "Algorithm 1": ours}, logarithmic=True)
+        self.by_count = Curves("by count", 290, {"EDMD matrix": edmd, "slope −1/2": rate}, logarithmic=True)
         self._size_note, self._count_note = Text("small", min_height=36), Text("small", min_height=36)
         self.view = columns(
             stretching(Text("heading", "Does a larger dictionary help?"), self._size_note, self.by_size.view),

@@ -11,7 +11,7 @@ from koopscope.results.summary import duration
 from koopscope_dashboard import analyses
 from koopscope_dashboard.analyses import Analysis
 from koopscope_dashboard.pages.spectrum.options import SpectrumOptions
-from koopscope_dashboard.parts import Segments, Text
+from koopscope_dashboard.parts import Segments, Text, stacked
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.chart import Curves
 from koopscope_dashboard.plots.painting import PaintedStates, Painting, in_time
@@ -25,7 +25,10 @@ COHERENCE = {
     "worst case": "It stays coherent for about {}, even if every step adds that error in full",
 }
 FOREVER = 1e9  # steps
-IN_TIME: dict[str, dict[str, Any]] = {"Re φ": {"color": style.BLUE, "line_width": 1.2}, "|φ|": {"color": style.ORANGE}}
+IN_TIME: dict[str, dict[str, Any]] = {
+    "Re φ": {"line_color": style.BLUE, "line_width": 1.2},
+    "|φ|": {"line_color": style.ORANGE},
+}
 HEIGHT = 270
 SAMPLES = 60_000
 SAMPLED_VALUES = 3e7  # a cap on samples × functions, so that a click stays quick at any N
@@ -45,15 +48,10 @@ class Inspector:
         )
         options.on_change(self._draw, "against")
         self._charts: dict[str, Any] = {}  # each built when first needed
-        heading = pn.Row(
-            Text("heading", "Eigenfunction", align="center"),
-            self.choice,
-            sizing_mode="stretch_width",
-            height=34,
-            margin=0,
-        )
-        self._slot = pn.Column(sizing_mode="stretch_width", height=HEIGHT, margin=0)
-        self.view = pn.Column(heading, self.caption, self._slot, sizing_mode="stretch_width", margin=0)
+        title = Text("heading", "Eigenfunction", align="center")
+        heading = pn.Row(title, self.choice, sizing_mode="stretch_width", height=30, margin=0)
+        self._slot = stacked(height=HEIGHT)
+        self.view = stacked(heading, self.caption, self._slot)
 
     def inspect(self, analysis: Analysis, z: complex, label: int | None) -> None:
         """Show EDMD's own eigenfunction for a `label`, and otherwise the best function at `z`."""
@@ -77,7 +75,7 @@ class Inspector:
         name = "time" if is_series and self._options.against != "states" else "states"
         self.choice.show(name, visible=is_series)
         if name not in self._charts:
-            self._charts[name] = Curves(HEIGHT, IN_TIME) if name == "time" else PaintedStates(HEIGHT)
+            self._charts[name] = Curves(name, HEIGHT, IN_TIME) if name == "time" else PaintedStates(name, HEIGHT)
             self._slot.append(self._charts[name].view)
         for other, chart in self._charts.items():
             chart.view.visible = other == name

@@ -18,7 +18,8 @@ from koopscope_dashboard.pages.spectrum.convergence import Convergence
 from koopscope_dashboard.pages.spectrum.inspector import Inspector
 from koopscope_dashboard.pages.spectrum.options import SpectrumOptions
 from koopscope_dashboard.pages.table import ModeTable
-from koopscope_dashboard.parts import Action
+from koopscope_dashboard.parts import Action, stacked
+from koopscope_dashboard.plots.drawing import measured
 from koopscope_dashboard.plots.plane import Plane, Window
 from koopscope_dashboard.recipes import Recipe
 from koopscope_dashboard.store import Store
@@ -27,7 +28,7 @@ from koopscope_dashboard.work.jobs import Work
 POINTS, PREVIEW_POINTS = 192, 80
 SETTLE = 0.2  # seconds after a preview: a slider still moving should not start a full fit
 HINT = "Click any point for its eigenfunction; scroll to zoom."
-SNAP = 7  # pixels within which a click means an eigenvalue
+SNAP = 0.0125  # widths of the window within which a click means an eigenvalue: some seven pixels
 SCRIPT = """
 result = ks.findings.with_plane(
     model.eigenpairs(tolerance),
@@ -41,15 +42,15 @@ result = ks.findings.with_plane(
 
 class SpectrumPage(Page):
     options_kind = SpectrumOptions
+    options: SpectrumOptions
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self.options = store.options(SpectrumOptions)
         zooms = (
             Action("+", "Zoom in on the chosen point", partial(self._magnify, 3)),
             Action("−", "Show the whole plane", partial(self.options.reset, *Window._fields)),
         )
-        self.plane, self.table = Plane(store.dark), ModeTable(self.pick_mode, *zooms)
+        self.plane, self.table = self.themed(Plane()), ModeTable(self.pick_mode, *zooms)
         self._cursor = 0j
         self.inspector, self.convergence = Inspector(self.new_job(), self.options), Convergence()
         self._fitting, self._zooming = self.new_job(), self.new_job()
@@ -62,16 +63,10 @@ class SpectrumPage(Page):
         self.plane.figure.on_event(events.RangesUpdate, lambda to: self.zoom(Window(to.x0, to.x1, to.y0, to.y1)))
         self.plane.set_window(self._window)
         self.options.on_change(self._reframe, *Window._fields)
-        self.options.on_change(lambda: self._inspect() if self.shown else None, "re", "im", "snap")
+        self.on_change(self._inspect, "re", "im", "snap")
         self.options.reset_with(store, "source")
-        self.view = pn.Column(
-            self.headline,
-            self.method,
-            columns(pn.pane.Bokeh(self.plane.figure, margin=0), stretching(self.inspector.view, self.table.view)),
-            self.convergence.view,
-            sizing_mode="stretch_width",
-            margin=0,
-        )
+        pictures = columns(self.plane.view, stretching(self.inspector.view, self.table.view))
+        self.view = measured(stacked(self.headline, self.method, pictures, self.convergence.view))
 
     @property
     def _window(self) -> Window:
@@ -94,9 +89,6 @@ class SpectrumPage(Page):
         words = model.summary(tolerance) if is_judged else summary.headline(self.pairs)
         self.headline.say(words, lead=f"{model.data.about.title}.")
 
-    def set_theme(self, dark: bool) -> None:
-        self.plane.set_theme(dark)
-
     def result(self) -> xr.Dataset | None:
         analysis = self.analysis
         if analysis is None or self.pairs is None or self._field is None or not analysis.has("spectrum"):
@@ -113,11 +105,10 @@ class SpectrumPage(Page):
 
     def pick_point(self, z: complex) -> None:
         if self.pairs is not None:
-            side = self.plane.figure.frame_width
-            pixels = np.abs(self.pairs["eigenvalue"].values - z) * side / (self._window.right - self._window.left)
-            self.options.point_at(
-                self.pairs["eigenvalue"].values[pixels.argmin()] if pixels.min() <= SNAP else z, pixels.min() <= SNAP
-            )
+            values = self.pairs["eigenvalue"].values
+            nearest = values[np.abs(values - z).argmin()]
+            is_near = abs(nearest - z) <= SNAP * (self._window.right - self._window.left)
+            self.options.point_at(nearest if is_near else z, is_near)
 
     def pick_mode(self, label: int) -> None:
         if self.pairs is not None:
