@@ -56,7 +56,3 @@ def control_for(name: str, parameter: param.Parameter, on_change: Callable[[Any]
     if parameter.allow_None or not parameter.bounds or parameter.bounds[1] is None:
         return made(Ladder, rungs=RANKS if parameter.allow_None else WINDOWS)
     return made(Slider, start=low, end=high)
-
-
-FIT = SLIDER = {}  # TEMPORARY
-Control = None  # TEMPORARY

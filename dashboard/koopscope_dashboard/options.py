@@ -48,6 +48,3 @@ class OptionsForm:
     def _show(self) -> None:
         for name, control in self.controls.items():
             control.show(getattr(self.options, name))
-
-
-folded = None  # TEMPORARY

@@ -10,7 +10,6 @@ from koopscope_dashboard.parts import Action, Buttons, Table, stacked
 from koopscope_dashboard.wording import group_name, number
 
 STEADY = 1e6  # steps; a longer decay time is shown as none
-fill = plain_table = None  # TEMPORARY
 
 
 class ModeTable:

@@ -36,10 +36,6 @@ class Widget(Part):
         finally:
             self._showing = False
 
-    @property
-    def widget(self) -> "Widget":  # TEMPORARY
-        return self
-
 
 class Switch(Widget):
     _drawn_by = "switch"

@@ -1,1 +1,0 @@
-from koopscope_dashboard.parts import Action, Buttons  # noqa

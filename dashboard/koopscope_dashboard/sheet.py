@@ -1,1 +1,0 @@
-from koopscope_dashboard.parts import Sheet  # noqa
