@@ -3,6 +3,8 @@
 from koopscope_dashboard.parts.base import ASSETS, Part, script
 from koopscope_dashboard.parts.boxes import Fold, stacked, wrapping
 from koopscope_dashboard.parts.buttons import Action, Button, Buttons
+from koopscope_dashboard.parts.drop import DropZone
+from koopscope_dashboard.parts.editor import Editor
 from koopscope_dashboard.parts.sheet import Sheet, Table
 from koopscope_dashboard.parts.text import Text
 from koopscope_dashboard.parts.widgets import (
@@ -23,6 +25,8 @@ __all__ = [
     "Action",
     "Button",
     "Buttons",
+    "DropZone",
+    "Editor",
     "Entry",
     "Fold",
     "Ladder",

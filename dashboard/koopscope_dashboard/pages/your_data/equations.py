@@ -1,11 +1,7 @@
 """Typing a flow or a map."""
 
-from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
-
-import panel as pn
-import param
+from typing import TYPE_CHECKING
 
 import koopscope as ks
 from koopscope.custom.machine import FUNCTIONS
@@ -13,8 +9,9 @@ from koopscope.custom.tokens import LONGEST_TEXT
 from koopscope_dashboard import analyses
 from koopscope_dashboard.pages.base import columns, stretching
 from koopscope_dashboard.pages.deck import Card
-from koopscope_dashboard.parts import Part, Sheet, Text, script
+from koopscope_dashboard.parts import Editor, Sheet, Text
 from koopscope_dashboard.plots import preview
+from koopscope_dashboard.plots.drawing import room
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.recipes import DEFAULT_COUNT, EQUATIONS, Source, values_of
 from koopscope_dashboard.work.jobs import Work
@@ -37,36 +34,22 @@ SYNTAX = [
 WELCOME = "Type a flow or a map, or start from an example. It then works like any built-in system."
 
 
-class Editor(Part):
-    text = param.String(next(iter(EXAMPLES.values())))
-    examples = param.Dict(EXAMPLES)
-    longest = param.Integer(LONGEST_TEXT)
-
-    _esm = script("editor")
-
-    def __init__(self, on_submit: Callable[[str], None]) -> None:
-        super().__init__(sizing_mode="stretch_width", margin=(6, 0, 0, 0))
-        self._on_submit = on_submit
-
-    def _handle_msg(self, text: Any) -> None:
-        self._on_submit(str(text))
-
-
 class Equations(Card):
     title = "Equations"
 
     def __init__(self, page: "YourDataPage") -> None:
         self._page, self._store = page, page.store
         self._trying, self._drawing = page.new_job(), page.new_job()
-        self.editor, self.mistake = Editor(self.submit), Text("mistake")
-        self.sampling, self.chart = Text("small"), LiveChart(height=400)
+        self.editor = Editor(self.submit, text=EXAMPLES["Van der Pol"], examples=EXAMPLES, longest=LONGEST_TEXT)
+        self.mistake = Text("mistake")
+        self.sampling, self.chart = Text("small"), LiveChart(room(less=450, least=360))
         syntax = Sheet(css_classes=["facts"], margin=(12, 0))
         syntax.fill(SYNTAX)
         parts = (
             stretching(self.editor, self.mistake, syntax, basis=440),
             stretching(self.chart.view, self.sampling, basis=440),
         )
-        self.view: pn.viewable.Viewable = columns(*parts)
+        self.view = columns(*parts)
 
     @property
     def is_source(self) -> bool:

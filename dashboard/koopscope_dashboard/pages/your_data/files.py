@@ -14,8 +14,7 @@ from koopscope_dashboard.exports.report import excerpt
 from koopscope_dashboard.pages.base import columns, stretching
 from koopscope_dashboard.pages.deck import Card
 from koopscope_dashboard.pages.your_data.corrections import Corrections
-from koopscope_dashboard.pages.your_data.drop import DropZone
-from koopscope_dashboard.parts import Button, Sheet, Text, stacked
+from koopscope_dashboard.parts import Button, DropZone, Sheet, Text, stacked
 from koopscope_dashboard.plots import preview
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.recipes import FILE, Files
@@ -133,7 +132,7 @@ class FileCard(Card):
         self._previewed = reading
         is_field = reading.values is not None and reading.values.ndim > 2
         heights = [340, 140] if is_field else [min(PREVIEW_HEIGHT // max(len(pictures), 1), 320)] * len(pictures)
-        charts = [LiveChart(height) for height in heights]
+        charts = [LiveChart(f"{height}px") for height in heights]
         for chart, picture in zip(charts, pictures, strict=True):
             chart.replace(picture)
         self._charts.objects = [chart.view for chart in charts]

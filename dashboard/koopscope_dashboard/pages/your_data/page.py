@@ -6,8 +6,8 @@ import param
 
 from koopscope_dashboard.exports.script import WITH_MAPS
 from koopscope_dashboard.options import Options
+from koopscope_dashboard.pages.base import Page
 from koopscope_dashboard.pages.deck import Deck
-from koopscope_dashboard.pages.steered import SteeredPage
 from koopscope_dashboard.pages.your_data.equations import Equations
 from koopscope_dashboard.pages.your_data.files import FileCard
 from koopscope_dashboard.pages.your_data.findings import Findings
@@ -20,7 +20,7 @@ class YourDataOptions(Options):
     kind: Any = param.Selector(objects=[FILE, EQUATIONS], doc="The open tab.")
 
 
-class YourDataPage(SteeredPage):
+class YourDataPage(Page):
     options_kind = YourDataOptions
 
     def __init__(self, store: Store) -> None:

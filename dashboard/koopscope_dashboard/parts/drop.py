@@ -6,7 +6,7 @@ from typing import Any
 import param
 
 from koopscope_dashboard.hosting.desks import LARGEST_DROP, MOST_FILES, Desk
-from koopscope_dashboard.parts import Part, script
+from koopscope_dashboard.parts.base import Part
 from koopscope_dashboard.recipes import Files
 
 
@@ -15,7 +15,7 @@ class DropZone(Part):
     hint = param.String(f"Several files make one record. Up to {LARGEST_DROP // 2**30} GiB in {MOST_FILES:,} files.")
     large = param.Boolean(True)
 
-    _esm = script("drop")
+    _drawn_by = "drop"
 
     def __init__(self, desk: Desk, on_files: Callable[[Files], None], on_problem: Callable[[str], None]) -> None:
         super().__init__(address=f"desk/{desk.token}", sizing_mode="stretch_width", margin=(6, 0, 10, 0))
