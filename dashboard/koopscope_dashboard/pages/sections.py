@@ -6,8 +6,8 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 
 import xarray as xr
 
+from koopscope_dashboard.pages.base import Page
 from koopscope_dashboard.pages.deck import Card, Deck, Tab
-from koopscope_dashboard.pages.steered import SteeredPage
 from koopscope_dashboard.work.jobs import Work
 
 Subject = TypeVar("Subject")
@@ -26,7 +26,7 @@ class OnScreen:
             yield partial(setattr, self, "key", key)
 
 
-class SectionedPage(SteeredPage, Generic[Subject]):
+class SectionedPage(Page, Generic[Subject]):
     subject: Subject | None = None  # what all its sections draw; None until it is known
 
     def add_sections(self, kinds: Mapping[str, Tab], option: str, **look: Any) -> None:

@@ -18,7 +18,7 @@ NOTHING = np.empty(0, complex)
 FOUND: dict[str, Any] = {"fill_color": style.ORANGE, "fill_alpha": 0.6, "line_color": style.ORANGE}
 MOST_MARKS, MARK_SPACING = 200, 0.04  # beyond so many, eigenvalues this close (in window radii) are drawn as one
 CELL_RADIUS = 1.85  # half of a thumbnail's side, in the plane
-SIDE = room(less=355, least=320)
+SIDE = room(less=325, least=320)
 
 
 def outline(values: xr.DataArray, level: float) -> np.ndarray:

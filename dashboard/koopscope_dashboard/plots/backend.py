@@ -7,6 +7,8 @@ import holoviews as hv
 import holoviews.plotting.bokeh
 from holoviews.core.options import StoreOptions
 
+from koopscope_dashboard.plots.legend import LEGEND
+
 hv.Store.set_current_backend("bokeh")
 hv.renderer("bokeh").webgl = False  # slower than a canvas wherever the browser renders in software
 
@@ -21,4 +23,6 @@ def _set_options_alone(*arguments: Any, **keywords: Any) -> Any:
 
 StoreOptions.set_options = staticmethod(_set_options_alone)
 
-__all__ = ["hv"]
+ABOVE: dict[str, Any] = {"legend_position": "top", "legend_opts": LEGEND | {"margin": 2, "location": "center"}}
+
+__all__ = ["ABOVE", "hv"]

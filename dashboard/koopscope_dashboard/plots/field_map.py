@@ -14,7 +14,7 @@ from koopscope_dashboard.plots.geography import Geography
 from koopscope_dashboard.plots.names import with_units
 
 CYCLE_SCRIPT = (ASSETS / "cycle.js").read_text("utf-8")
-NAME = LABEL | {"text_align": "center", "text_font_size": "10px", "text_line_height": 0.95}
+NAME = LABEL | {"text_align": "center", "text_font_size": "10px", "text_line_height": 0.95, "padding": 1}
 ON_WHITE = {"text_color": "#10151c", "background_fill_color": "white"}
 LAND, COAST, UNANALYSED, HOLE = "#c9c6bd", "#4b4f55", "#e6ebef", "#8a94a0"
 
@@ -50,7 +50,7 @@ class FieldMap(Drawing):
     """`height` and `width` are those of `Drawing.shape`. A `named` map shows the names of seas and parallels."""
 
     def __init__(self, name: str, height: str, width: str = "100cqw", named: bool = False) -> None:
-        super().__init__(name, zooms=True, title="")
+        super().__init__(name, zooms=True, title=" ")
         self._room, self._names = (height, width), ("degrees", "seas") * named
         self.geography: Geography | None = None
         self.figure.axis.visible = False
@@ -64,7 +64,7 @@ class FieldMap(Drawing):
             self.layer("seas", models.Text, text_font_style="italic", background_fill_alpha=0.62, **ON_WHITE, **NAME)
         ring = {"marker": "circle_cross", "size": 14, "fill_color": None, "line_width": 2}
         self.layer("cell", models.Scatter, line_color=style.ORANGE, **ring)
-        self._bar = models.ColorBar(color_mapper=self._colours, height=10, padding=4)
+        self._bar = models.ColorBar(color_mapper=self._colours, title=" ", height=10, padding=4)
         self.figure.add_layout(self._bar, "below")
         self.figure.add_tools(models.HoverTool(renderers=[image], tooltips=[("value", "@image{0.000}")], visible=False))
 

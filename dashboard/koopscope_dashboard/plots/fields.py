@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from koopscope_dashboard.plots import style
-from koopscope_dashboard.plots.backend import hv
+from koopscope_dashboard.plots.backend import ABOVE, hv
 from koopscope_dashboard.plots.geography import short_sea_name
 from koopscope_dashboard.plots.names import period_name
 
@@ -22,7 +22,7 @@ def hidden_envelopes(hidden: xr.Dataset) -> hv.Overlay:
         size = hv.Curve((times, np.abs(mode["eigenfunction"].values)), label=_period(mode))
         curves.append(size.opts(color=colour, line_width=1.5))
         curves.append(hv.Curve((times, mode["envelope"].values)).opts(color=colour, line_dash="dashed", line_width=1))
-    return hv.Overlay(curves).opts(xlabel=label, ylabel="|φ|", legend_position="top", **style.CHART)
+    return hv.Overlay(curves).opts(xlabel=label, ylabel="|φ|", **ABOVE, **style.CHART)
 
 
 def hidden_waves(hidden: xr.Dataset, shown: int = 4) -> hv.Overlay:
@@ -43,7 +43,7 @@ def extent(table: xr.Dataset) -> hv.Overlay:
     return (
         hv.Curve((times, table["extent"].values), label="monthly").opts(color=style.BLUE, line_width=1)
         * hv.Curve((times, table["running_mean"].values), label="12-month mean").opts(color=style.RED, line_width=2.5)
-    ).opts(xlabel=label, ylabel=f"extent ({table.attrs['units']})", legend_position="top", **style.CHART)
+    ).opts(xlabel=label, ylabel=f"extent ({table.attrs['units']})", **ABOVE, **style.CHART)
 
 
 def shares(table: xr.DataArray, names: list[str]) -> hv.Overlay:

@@ -7,7 +7,7 @@ import xarray as xr
 
 from koopscope.limits import EFFORTS
 from koopscope_dashboard.plots import style
-from koopscope_dashboard.plots.backend import hv
+from koopscope_dashboard.plots.backend import ABOVE, hv
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 ROUNDING = 1e-16
@@ -136,8 +136,4 @@ def _falling(layers: list[hv.Element], across: str, up: str, values: xr.DataArra
 
 
 def _chart(layers: list[hv.Element], across: str, up: str, **look: Any) -> hv.Overlay:
-    legend = {
-        "legend_position": "top",
-        "legend_opts": {"padding": 0, "margin": 2, "location": "center"},
-    }
-    return hv.Overlay(layers).opts(xlabel=across, ylabel=up, **legend, **look, **style.CHART)
+    return hv.Overlay(layers).opts(xlabel=across, ylabel=up, **ABOVE, **look, **style.CHART)

@@ -1,6 +1,4 @@
-"""A chart that is redrawn in place."""
-
-from typing import Any
+"""A HoloViews chart that is redrawn in place."""
 
 import panel as pn
 
@@ -9,23 +7,21 @@ from koopscope_dashboard.plots.backend import hv
 
 
 class LiveChart:
-    """Every picture sent must have the same layers as the first. Replacing a pane instead is twice as slow."""
-
-    def __init__(self, height: int | str, **layout: Any) -> None:
-        """`height` is in pixels, or a CSS length."""
-        self.view = stacked(
-            styles={"height": f"{height}px" if isinstance(height, int) else height, "flex": "none"}, **layout
-        )
+    def __init__(self, height: str) -> None:
+        """`height` is a CSS length."""
+        self.view = stacked(sizing_mode=None, styles={"width": "100%", "height": height, "flex": "none"})
         self._pipe: hv.streams.Pipe | None = None
+        self._kind: object = None
 
-    def show(self, picture: hv.core.Dimensioned) -> None:
-        if self._pipe is None:
+    def show(self, picture: hv.core.Dimensioned, kind: object = None) -> None:
+        """Pictures of one `kind` have the same layers and keys, and are drawn in place, which is twice as fast."""
+        if self._pipe is None or kind != self._kind:
             self.replace(picture)
         else:
             self._pipe.send(picture)
+        self._kind = kind
 
     def replace(self, picture: hv.core.Dimensioned) -> None:
-        """Show a picture with other layers."""
         self._pipe = hv.streams.Pipe(picture)
         chart = hv.DynamicMap(lambda data: data, streams=[self._pipe])
         self.view.objects = [pn.pane.HoloViews(chart, sizing_mode="stretch_both", margin=0, linked_axes=False)]

@@ -128,7 +128,7 @@ def _band(left: float, right: float, height: float) -> np.ndarray:
 class PortraitFigure(Drawing):
     def __init__(self) -> None:
         super().__init__("portrait", title=" ")
-        self.shape(ASPECT, room(less=500, share=0.5, least=130), top=26, left=62, bottom=76, right=8)
+        self.shape(ASPECT, room(less=470, share=0.5, least=130), top=26, left=54, bottom=70, right=8)
         layers = {
             "shaded": self.layer("shaded", models.Patch, fill_color=style.GREY, fill_alpha=0.3, line_color=None),
             "other": self.layer("other", models.Line, line_color=style.PURPLE, line_width=2.5),

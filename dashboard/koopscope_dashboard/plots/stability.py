@@ -6,7 +6,7 @@ import numpy as np
 import xarray as xr
 
 from koopscope_dashboard.plots import style
-from koopscope_dashboard.plots.backend import hv
+from koopscope_dashboard.plots.backend import ABOVE, hv
 
 SMALLEST_SHOWN = 1e-7
 
@@ -55,7 +55,7 @@ def _logarithmic(curves: Any, across: str, up: str) -> hv.Overlay:
     xlim, ylim = (_padded(np.array(curves.range(axis), float).clip(min=SMALLEST_SHOWN)) for axis in ("x", "y"))
     ticks = style.ticking(xaxis=style.log_ticks(*xlim), yaxis=style.log_ticks(*ylim))
     look = {"xlabel": across, "ylabel": up, "xlim": xlim, "ylim": ylim}
-    return curves.opts(logx=True, logy=True, legend_position="top", hooks=[ticks], **look, **style.CHART)
+    return curves.opts(logx=True, logy=True, hooks=[ticks], **ABOVE, **look, **style.CHART)
 
 
 def _padded(values: np.ndarray) -> tuple[float, float]:

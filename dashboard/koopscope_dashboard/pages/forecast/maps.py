@@ -25,7 +25,7 @@ class Maps:
     def __init__(self, steering: Steering, height: str) -> None:
         self.options, self._third = steering.options, steering.third_map
         self._edged = [EdgedMap(f"{name} map", height, THIRD) for name in ("forecast", "outcome")]
-        self.maps = [*self._edged, FieldMap("third map", height, THIRD, named=True)]
+        self.maps = [*self._edged, FieldMap("third map", height, THIRD)]
         for chart in self.maps:
             chart.figure.on_event(events.Tap, lambda tap: self.pick(tap.x, tap.y))
         back = Action(

@@ -11,7 +11,8 @@ from koopscope.fields.sea_ice import is_sea_ice
 from koopscope.forecasting.past import FEWEST_ROWS
 from koopscope.lazy import lazy
 from koopscope_dashboard import analyses
-from koopscope_dashboard.pages.base import Suggestion, columns, stretching
+from koopscope_dashboard.pages.arctic import arctic
+from koopscope_dashboard.pages.base import Page, Suggestion, columns, stretching
 from koopscope_dashboard.pages.cells import Cells
 from koopscope_dashboard.pages.forecast import choices
 from koopscope_dashboard.pages.forecast.choices import ForecastOptions
@@ -20,7 +21,6 @@ from koopscope_dashboard.pages.forecast.findings import Findings, findings_of, h
 from koopscope_dashboard.pages.forecast.maps import Maps
 from koopscope_dashboard.pages.forecast.scores import Accuracy, Errors
 from koopscope_dashboard.pages.forecast.steering import Steering
-from koopscope_dashboard.pages.steered import SteeredPage, arctic
 from koopscope_dashboard.parts import Text, stacked
 from koopscope_dashboard.plots.drawing import measured, room
 from koopscope_dashboard.plots.forecast import FanChart
@@ -36,7 +36,7 @@ SHORTEST_HISTORY = 24  # steps before the start, in the fan chart
 HEIGHT, MAP_HEIGHT = room(less=270, share=0.58, least=250), room(less=335, share=0.58, least=230)
 
 
-class ForecastPage(SteeredPage):
+class ForecastPage(Page):
     options_kind = ForecastOptions
     uses = ("source", "count")
     default_source = staticmethod(arctic)

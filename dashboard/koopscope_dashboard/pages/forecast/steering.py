@@ -4,14 +4,14 @@ import koopscope as ks
 from koopscope.forecasting import METHODS
 from koopscope.forecasting.timing import label
 from koopscope.results.summary import duration
+from koopscope_dashboard.pages.base import Page
 from koopscope_dashboard.pages.forecast import choices
 from koopscope_dashboard.pages.forecast.choices import AUTOMATIC, Request
-from koopscope_dashboard.pages.steered import SteeredPage
 from koopscope_dashboard.parts import Select, Slider, Switch, stacked
 
 
 class Steering:
-    def __init__(self, page: SteeredPage) -> None:
+    def __init__(self, page: Page) -> None:
         self.options, control = page.options, page.control
         self._data: ks.Snapshots | None = None
         self.start = control(Slider, "start", self._move_start, value=0, reading="…")

@@ -12,7 +12,7 @@ from koopscope_dashboard.pages.limits.view import CONTROL_WIDTH, Host, View
 from koopscope_dashboard.parts import Fold, Segments
 from koopscope_dashboard.plots.answers import AnswerPlane
 from koopscope_dashboard.plots.backend import hv
-from koopscope_dashboard.plots.drawing import measured
+from koopscope_dashboard.plots.drawing import measured, room
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.recipes import Values
 from koopscope_dashboard.work.cache import shared
@@ -35,7 +35,8 @@ class Resonances(View):
         expert = OptionsForm(self.options, *EXPERT, width=CONTROL_WIDTH - 30)
         self.controls.append(Fold("Shape of the map", expert.view, margin=(6, 14)).view)
         self.plane = page.themed(AnswerPlane("resonances", "resonances", edmd="EDMD, with infinite data"))
-        self.charts, self._topics_drawn = (LiveChart(height=215), LiveChart(height=215)), ["", ""]
+        self.charts = [LiveChart(room(less=280, share=0.5, least=200)) for _ in range(2)]
+        self._topic_below = ""
         self.topic = page.control(Segments, "topic", options=self.options.param.topic.names, margin=(0, 0, 4, 62))
         self.view = measured(columns(self.plane.view, stretching(self.topic, *(chart.view for chart in self.charts))))
 
@@ -44,7 +45,7 @@ class Resonances(View):
         bunching = None if options.sampling == "invariant" else options.bunching
         yield partial(self.hide_controls, ["bunching"] * (bunching is None))
         yield partial(self.topic.show, key)
-        if key != self._topics_drawn[1] and len(topic.stages) > 1:
+        if key != self._topic_below and len(topic.stages) > 1:
             yield partial(setattr, self.charts[1].view, "visible", False)  # its successor takes a second
         study = shared(study_of, tuple((name, getattr(options, name)) for name in ExpandingMap.declared()), bunching)
         pairs = shared(ResonanceStudy.eigenpairs, study, wavenumber)
@@ -63,7 +64,6 @@ class Resonances(View):
             yield partial(self._show_chart, index, key, draw(result))
 
     def _show_chart(self, index: int, topic: str, picture: hv.Overlay) -> None:
-        chart = self.charts[index]
-        chart.show(picture) if topic == self._topics_drawn[index] else chart.replace(picture)
-        self._topics_drawn[index] = topic
-        chart.view.visible = True
+        self.charts[index].show(picture, kind=topic)
+        if index:
+            self._topic_below, self.charts[index].view.visible = topic, True

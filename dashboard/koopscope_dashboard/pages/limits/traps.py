@@ -10,7 +10,7 @@ from koopscope_dashboard.pages.limits import stories
 from koopscope_dashboard.pages.limits.options import LimitsOptions
 from koopscope_dashboard.pages.limits.view import Host, View
 from koopscope_dashboard.plots.answers import AnswerPlane, outline
-from koopscope_dashboard.plots.drawing import measured
+from koopscope_dashboard.plots.drawing import measured, room
 from koopscope_dashboard.plots.limits import against_effort
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.plots.portraits import PortraitFigure, portrait
@@ -37,7 +37,7 @@ class Traps(View):
     def __init__(self, page: Host) -> None:
         super().__init__(page)
         self.plane = page.themed(AnswerPlane("trap", "truth", found="verified", edmd="EDMD", decoy="decoy's truth"))
-        self.portrait, self.errors = PortraitFigure(), LiveChart(height=205)
+        self.portrait, self.errors = PortraitFigure(), LiveChart(room(less=330, share=0.5, least=190))
         self._curve: object = None
         self.view = measured(columns(self.plane.view, measured(stretching(self.portrait.view, self.errors.view))))
 

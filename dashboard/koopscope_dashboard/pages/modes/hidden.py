@@ -27,7 +27,7 @@ class Hidden(Section[Findings]):
     def __init__(self, page: Host) -> None:
         super().__init__(page)
         self.note, self.table = Text("caption", margin=(10, 0)), Table(page_rows=12)
-        self.envelopes, self.waves = LiveChart(height=320), LiveChart(height=320)
+        self.envelopes, self.waves = LiveChart("320px"), LiveChart("320px")
         charts = columns(stretching(self.envelopes.view), stretching(self.waves.view))
         self._details = stacked(charts, self.table, Text("small", METHOD, margin=(8, 0)), visible=False)
         self.view = stacked(self.note, self._details)

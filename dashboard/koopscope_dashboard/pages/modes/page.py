@@ -13,6 +13,7 @@ from koopscope_dashboard import analyses
 from koopscope_dashboard.analyses import Analysis
 from koopscope_dashboard.exports.script import WITH_MAPS
 from koopscope_dashboard.pages import Entry
+from koopscope_dashboard.pages.arctic import OBSERVED, SIMULATED, arctic
 from koopscope_dashboard.pages.base import Suggestion, columns, stretching
 from koopscope_dashboard.pages.deck import Tab
 from koopscope_dashboard.pages.modes.findings import Findings
@@ -20,7 +21,6 @@ from koopscope_dashboard.pages.modes.options import ModesOptions
 from koopscope_dashboard.pages.modes.rebuild import Rebuild
 from koopscope_dashboard.pages.modes.viewer import Viewer
 from koopscope_dashboard.pages.sections import SectionedPage
-from koopscope_dashboard.pages.steered import OBSERVED, SIMULATED, arctic
 from koopscope_dashboard.pages.table import ModeTable
 from koopscope_dashboard.parts import stacked
 from koopscope_dashboard.plots.geography import Geography

@@ -38,7 +38,7 @@ SHORTCUTS = {
 }
 RANKED_WITHOUT_VERDICTS = 10
 MOST_ADDED = 400
-LINES = {"data": {"color": style.GREY, "line_width": 1}, "rebuilt": {"color": style.BLUE, "line_width": 1.3}}
+LINES = {"data": {"line_color": style.GREY, "line_width": 1}, "rebuilt": {"line_color": style.BLUE, "line_width": 1.3}}
 
 
 class Sum(NamedTuple):
@@ -74,7 +74,7 @@ class Rebuild(Section[Findings]):
         }
         for chart in self.maps.values():
             chart.figure.on_event(events.Tap, lambda tap: self.options.param.update(x=tap.x, y=tap.y))
-        self.series = Curves(230, LINES)
+        self.series = Curves("cell", 230, LINES)
         self._frames, self._trace = OnScreen(), OnScreen()
         self._marked: tuple[Cells, int] | None = None
         self.view = stacked(
@@ -139,4 +139,4 @@ class Rebuild(Section[Findings]):
             yield partial(chart.put, "cell", *cells.positions[cell, :, None])
         lead = f"The cell at {cells.name(cell)}{' (simulated)' * data.about.simulated}."
         yield partial(self.cell_note.say, "Click either map for another cell.", lead)
-        yield partial(self.series.show, times, curves, label, style.literal(data.layout.units))
+        yield partial(self.series.show, times, curves, label, data.layout.units)

@@ -24,7 +24,7 @@ class Seas(Section[Findings]):
     def __init__(self, page: Host) -> None:
         super().__init__(page)
         self.extent_note, self.share_note = (Text("caption", margin=(10, 0, 4, 0)) for _ in range(2))
-        self.extent, self.shares = LiveChart(height=280), LiveChart(height=420)
+        self.extent, self.shares = LiveChart("280px"), LiveChart("420px")
         self.view = stacked(self.extent_note, self.extent.view, self.share_note, self.shares.view)
 
     def work(self, findings: Findings) -> Work:
@@ -94,7 +94,7 @@ class Reemergence(Section[Findings]):
         yield partial(self._show, findings.model.data.about.title, findings.shared(sea_ice.lagged_correlations))
 
     def _show(self, title: str, table: xr.DataArray) -> None:
-        charts = [LiveChart(height=420) for _ in table]
+        charts = [LiveChart("420px") for _ in table]
         for chart, part in zip(charts, table, strict=True):
             chart.show(fields.lagged_correlations(part))
         self._charts.objects = [stretching(chart.view, basis=300) for chart in charts]

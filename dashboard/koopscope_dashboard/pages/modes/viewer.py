@@ -91,7 +91,7 @@ class Viewer:
         part = "pattern" if "peak" not in wave else "amplitude" if shown == "amplitude" else "peak"
         label = with_units(_quantity(data) if part == "pattern" else part, data.layout.units)
         label = f"time of the peak ({plural(data.time_unit)})" if part == "peak" else label
-        chart = LiveChart(420)
+        chart = LiveChart("420px")
         chart.show(profile(wave[part], label).opts(title=style.literal(title)))
         self.view[-1] = chart.view
 

@@ -17,6 +17,7 @@ from koopscope_dashboard.pages.sections import Section
 from koopscope_dashboard.pages.spectral_type.subject import Host, Subject
 from koopscope_dashboard.parts import Button, Fold, Text, stacked, wrapping
 from koopscope_dashboard.plots import coherent
+from koopscope_dashboard.plots.drawing import room
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.wording import number
 from koopscope_dashboard.work.jobs import Work
@@ -35,7 +36,9 @@ class RankedFunctions(Section[Subject]):
     def __init__(self, page: Host) -> None:
         super().__init__(page)
         self.caption = Text("caption", margin=(8, 0), min_height=22)
-        self.ranking, self.course, self.attractor = LiveChart(height=215), LiveChart(height=150), LiveChart(height=365)
+        self.ranking, self.course, self.attractor = (
+            LiveChart(room(less=440, share=share, least=130)) for share in (0.58, 0.42, 1)
+        )
         expert = [name for name in self.follows if name not in self.main]
         self._charts = columns(
             stretching(self.ranking.view, self.course.view, basis=520), stretching(self.attractor.view)

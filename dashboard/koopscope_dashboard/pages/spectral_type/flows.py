@@ -16,6 +16,7 @@ from koopscope_dashboard.pages.spectral_type.measure import portrait
 from koopscope_dashboard.pages.spectral_type.subject import Host, Subject
 from koopscope_dashboard.parts import Text, stacked
 from koopscope_dashboard.plots import coherent, eigenvalue_share, spectral_measure
+from koopscope_dashboard.plots.drawing import room
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.recipes import Source
 from koopscope_dashboard.work.jobs import Work
@@ -42,13 +43,15 @@ STAND_INS = [
 ]
 
 
-class Panel:
+class Column:
     """One flow's column."""
 
     def __init__(self) -> None:
         self.flow: Flow | None = None
         self.words, self.note = Text("caption", min_height=22), Text("small", min_height=20)
-        self.attractor, self.density, self.share = LiveChart(height=190), LiveChart(height=150), LiveChart(height=150)
+        self.attractor, self.density, self.share = (
+            LiveChart(room(less=330, share=share, least=130)) for share in (0.4, 0.3, 0.3)
+        )
         self.view = stretching(
             self.words, self.attractor.view, self.note, self.density.view, self.share.view, basis=225
         )
@@ -76,7 +79,7 @@ class Flows(Section[Subject]):
     def __init__(self, page: Host) -> None:
         super().__init__(page)
         self.caption = Text("caption", margin=(8, 0), min_height=22)
-        self.panels, self.suggestion = [Panel() for _ in CAVITIES], Suggestion(page.store)
+        self.panels, self.suggestion = [Column() for _ in CAVITIES], Suggestion(page.store)
         self.view = stacked(
             self.suggestion.view,
             columns(

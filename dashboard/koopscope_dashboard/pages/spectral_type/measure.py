@@ -16,6 +16,7 @@ from koopscope_dashboard.pages.sections import OnScreen, Section
 from koopscope_dashboard.pages.spectral_type.subject import Host, Subject
 from koopscope_dashboard.parts import Slider, Table, Text, stacked
 from koopscope_dashboard.plots import coherent, spectral_measure
+from koopscope_dashboard.plots.drawing import room
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.wording import number
 from koopscope_dashboard.work.jobs import Work
@@ -38,7 +39,8 @@ class SmoothedMeasure(Section[Subject]):
     def __init__(self, page: Host) -> None:
         super().__init__(page)
         self.caption = Text("caption", margin=(8, 0), min_height=22)
-        self.density, self.stems, self.attractor = LiveChart(height=275), LiveChart(height=150), LiveChart(height=245)
+        self.density, self.stems = (LiveChart(room(less=325, share=share)) for share in (0.66, 0.34))
+        self.attractor = LiveChart(room(less=500, least=220))
         self.table = Table(lambda row: setattr(self.options, "line", row + 1), page_rows=TABLE_ROWS)
         self.legend, self._line = Text("small", align="center"), page.control(Slider, "line", start=1, width=130)
         above = pn.Row(self.legend, self._line, sizing_mode="stretch_width", margin=0)
@@ -60,7 +62,7 @@ class SmoothedMeasure(Section[Subject]):
     def _paint(self, found: "ks.spectral.SpectralType", line: int) -> Work:
         picture, any_lines = portrait(found, line), found.lines.sizes["line"] > 0
         if picture is not None:
-            yield partial(self.attractor.replace, coherent.painted(*picture, key=any_lines))
+            yield partial(self.attractor.show, coherent.painted(*picture, key=any_lines), any_lines)
         yield partial(setattr, self._beside, "visible", picture is not None)
         yield partial(self._list, found.lines, line)
 

@@ -13,6 +13,7 @@ from koopscope_dashboard.pages.sections import Section
 from koopscope_dashboard.pages.spectral_type.subject import Host, Subject
 from koopscope_dashboard.parts import Fold, Text, stacked
 from koopscope_dashboard.plots import eigenvalue_share
+from koopscope_dashboard.plots.drawing import room
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.work.jobs import Work
 
@@ -30,7 +31,7 @@ class Share(Section[Subject]):
     def __init__(self, page: Host) -> None:
         super().__init__(page)
         self.caption = Text("caption", margin=(8, 0), min_height=22)
-        self.lags, self.delays, self.test = LiveChart(height=290), LiveChart(height=290), LiveChart(height=220)
+        self.lags, self.delays, self.test = (LiveChart(room(less=400, share=share)) for share in (0.6, 0.6, 0.4))
         self.method, self.answer = Text("small"), Text("caption", margin=(12, 0, 4, 0))
         self.view = stacked(
             self.caption,

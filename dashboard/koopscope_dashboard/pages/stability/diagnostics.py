@@ -13,6 +13,7 @@ from koopscope_dashboard.options import OptionsForm
 from koopscope_dashboard.pages.sections import Section, SectionedPage
 from koopscope_dashboard.parts import Text, stacked
 from koopscope_dashboard.plots import stability
+from koopscope_dashboard.plots.drawing import room
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.work.cache import shared
 from koopscope_dashboard.work.jobs import Work
@@ -21,12 +22,12 @@ POWERS = 12
 
 
 class Diagnostic(Section[Basin]):
-    heights: ClassVar[tuple[int, ...]] = (330,)  # of its charts
+    shares: ClassVar[tuple[float, ...]] = (0.85,)  # of the height, one for each chart
 
     def __init__(self, page: SectionedPage[Basin]) -> None:
         super().__init__(page)
         self.caption, self.note = Text("caption", margin=(10, 0, 4, 0), min_height=44), Text("small", margin=(4, 0))
-        self.charts = [LiveChart(height=height) for height in self.heights]
+        self.charts = [LiveChart(room(less=410, share=share)) for share in self.shares]
         form = OptionsForm(self.options, *self.follows)
         self.view = stacked(self.caption, *(chart.view for chart in self.charts), self.note, form.view)
 
@@ -76,7 +77,7 @@ class Count(Sweep):
 
 
 class Powers(Sweep):
-    heights = (165, 205)
+    shares = (0.42, 0.58)
     powers = POWERS
 
     def show(self, table: xr.Dataset) -> None:

@@ -3,9 +3,9 @@
 from functools import partial
 
 from koopscope_dashboard.controls import control_for
+from koopscope_dashboard.pages.base import Page
 from koopscope_dashboard.pages.stability.options import CHOSEN, PLANES
 from koopscope_dashboard.pages.stability.study import Study
-from koopscope_dashboard.pages.steered import SteeredPage
 from koopscope_dashboard.parts import Button, Fold, Ladder, stacked
 
 RUNGS: dict[str, list[float]] = {
@@ -22,7 +22,7 @@ FITTED = (*CHOSEN, "cost")
 
 
 class Form:
-    def __init__(self, page: SteeredPage) -> None:
+    def __init__(self, page: Page) -> None:
         self.options = options = page.options
         self.controls = controls = {
             name: control_for(name, options.param[name], partial(setattr, options, name), visible=name in SWITCHES)
