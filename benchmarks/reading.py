@@ -24,6 +24,17 @@ def table(path, times):
         pyarrow.csv.write_csv(pa.table(columns), stream)
 
 
+def commented(path):
+    table(path, np.arange(ROWS))
+    path.write_bytes(path.read_bytes().replace(b"\n5000", b"\n# paused\n5000"))
+
+
+def aligned(path):
+    np.savetxt(
+        path, np.c_[np.arange(ROWS), rng.standard_normal((ROWS, 4))], "%10.5f", header="time a b c d", comments=""
+    )
+
+
 def field(path, land):
     values = np.resize(280 + rng.random((7, *SHAPE[1:]), np.float32), SHAPE)
     values[:, 100:220, 100:700] = -1e30 if land else 280
@@ -49,6 +60,8 @@ CASES = {
         partial(table, times=pd.date_range("2000", periods=ROWS, freq="10min", unit="s")),
         partial(pd.read_csv, parse_dates=["time"]),
     ),
+    "CSV, comments": ("e.csv", commented, partial(pd.read_csv, comment="#")),
+    "Aligned text": ("f.txt", aligned, partial(pd.read_csv, sep=r"\s+")),
     "NetCDF, complete": ("c.nc", partial(field, land=False), xr.load_dataset),
     "NetCDF, 28% land": ("d.nc", partial(field, land=True), xr.load_dataset),
 }

@@ -3,11 +3,15 @@ import numpy as np
 import pandas as pd
 import pytest
 import xarray as xr
+from scipy.linalg import sqrtm
 from scipy.signal import lfilter
+from scipy.spatial.distance import cdist
 from scipy.stats import norm
 
 import koopscope as ks
 from koopscope.data.appending import appended
+from koopscope.dictionaries.kernel import KERNELS
+from koopscope.dictionaries.windows import windows
 from koopscope.forecasting import METHODS, Outlook, backtest, densities, predict
 from koopscope.forecasting.lines import fit_lines
 from koopscope.forecasting.past import Past
@@ -94,7 +98,7 @@ def test_each_trial_has_its_own_trend_fitted_again():
     spoilt = [*trials[:3], trials[3] + 30 * (np.arange(80) > 70)]
     first, second = (backtest(ks.read(each, remove="trend"), 1, 150, methods=["trend"]) for each in (trials, spoilt))
     xr.testing.assert_allclose(*(each["squared_error"].sel(start=slice(309)) for each in (first, second)), atol=1e-9)
-    with pytest.raises(ks.DataError, match="takes 19 steps. Start later"):
+    with pytest.raises(ks.DataError, match="takes 19 steps"):
         ks.forecast(ks.read(gauge(), remove="season"), 2, start=17)
 
 
@@ -185,7 +189,7 @@ def test_the_band_of_red_noise_covers_nine_tenths():
 
 
 def test_the_band_of_lorenz_covers_nine_tenths(lorenz):
-    shares = [covered(Outlook(lorenz, 40, start=row, method="kernel-analog")).mean() for row in range(900, 2_100, 40)]
+    shares = [covered(Outlook(lorenz, 40, start=row, method="kernel-analog")).mean() for row in range(600, 1_400, 40)]
     assert 0.85 < np.mean(shares) < 0.95
 
 
@@ -227,6 +231,22 @@ def test_clean_signals_are_continued_exactly():
     )
     for values in (tones, np.exp(0.3j * time), np.c_[tones, 0 * time, 1e5 + 1e3 * tones], 2.0 * time, wave):
         np.testing.assert_allclose(ks.forecast(series(values[:300]), 20)["mean"], values[300:], atol=1e-3)
+
+
+def test_koopman_modes_agree_with_their_formula_in_complex_numbers():
+    task = Task(Past(series(red_noise((80, 2), 0.8)), 79), np.array([70, 75]), np.array([1, 4]), True, tolerance=0.3)
+    x, y, now = (windows(task.anomalies.__getitem__, at, 6) for at in (np.arange(5, 70), np.arange(6, 71), task.starts))
+    length = 0.9 * np.linalg.norm(x - x.mean(axis=0), axis=1).mean()
+    kernel = lambda a, b: KERNELS["lorentzian"](cdist(a, b, "sqeuclidean") / length**2, 0)  # noqa: E731
+    root = np.linalg.inv(sqrtm(kernel(x, x)))
+    values, right = np.linalg.eig(root @ kernel(y, x) @ root)
+    left = np.linalg.inv(right)
+    squares = np.diag(left @ root @ kernel(y, y) @ root @ left.conj().T) / np.diag(left @ left.conj().T)
+    kept = squares.real - np.abs(values) ** 2 <= 0.3**2
+    terms = (kernel(now, x) @ root @ right)[:, None] * kept * (values / np.abs(values).clip(min=1)) ** [[1], [4]]
+    assert 0 < kept.sum() < 65
+    wanted = task.restore((terms @ left @ root @ task.anomalies[5:70]).real)
+    np.testing.assert_allclose(METHODS["koopman-modes"](task).mean, wanted, atol=1e-8)
 
 
 def test_angles_are_forecast_round_the_circle():

@@ -64,6 +64,20 @@ def test_missing_value_codes_are_never_analysed(tmp_path):
         assert data.variables == 46 and data.states.max() == pytest.approx(0.8, abs=0.005)
 
 
+@pytest.mark.parametrize("lost", [np.nan, np.inf, -9999, 5, "row"])
+def test_passes_on_every_core_find_each_missing_value(monkeypatch, lost):
+    monkeypatch.setattr("koopscope.data.blocks.LARGE", 0)
+    monkeypatch.setattr("koopscope.data.blocks.CHUNK_VALUES", 500)
+    values, wanted = field(), field().values.reshape(240, -1)
+    if lost == "row":
+        values, wanted[200] = values.drop_isel(time=200), wanted[[199, 201]].mean(axis=0)
+    else:
+        values[200, 0, 1], wanted[200, 1] = lost, wanted[[199, 201], 1].mean()
+    if lost == 5:
+        values[:, 0, 0], values.attrs["valid_max"], wanted = 7, 2.0, wanted[:, 1:]
+    assert ks.read(values).states == pytest.approx(wanted)
+
+
 def test_constant_columns_and_mixed_units():
     frame = pd.DataFrame({"big": 1e5 * np.sin(0.3 * STEPS), "small": 1e-3 * np.sin(1.1 * STEPS), "still": 0})
     model = ks.fit(ks.read(frame))

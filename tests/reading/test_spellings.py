@@ -40,6 +40,8 @@ SPELLINGS = {
     "groups": f"Place,,Water,\n{PLAIN}",
     "commented header": f"# made by a logger\n# {PLAIN}",
     "comments and empty rows": PLAIN.replace("\n2021-02-01", "\n\n,,,\n# restarted, 5 s late\n2021-02-01") + ",,,\n",
+    "windows with comments": PLAIN.replace("\n2021-02-01", "\n\n// paused\n2021-02-01").replace("\n", "\r\n"),
+    "line break and empty row": PLAIN.replace("Nord-Öst", '"Nord\nÖst"', 1).replace("\n2021-02-01", "\n\n2021-02-01"),
     "totals and notes": PLAIN + "Total,,1.5,90000\nSource: the gauge\n",
     "trailing separators": PLAIN.replace("\n", ",\n"),
     "line break in a cell": PLAIN.replace("Nord-Öst", '"Nord\nÖst"', 1),
@@ -108,6 +110,21 @@ def test_a_large_file_reads_the_same_whether_or_not_its_middle_is_tidy(written, 
         values[25_000] = values[[24_999, 25_001]].mean(axis=0)
     data = ks.read(written("".join(["A title\ntime,a,b\n", *lines[:25_000], blemish, *lines[25_000:]])))
     assert np.allclose(data.states, values[:, 1:]) and (data.dt, data.layout.names) == (0.001, ["a", "b"])
+
+
+@pytest.mark.parametrize("spelling", ["windows", "thousands", "comments and empty rows", "%Y-%m-%d 02:00+02:00"])
+def test_both_parsers_agree(written, monkeypatch, spelling):
+    strict = inspect(written(SPELLINGS[spelling]))
+    monkeypatch.setattr("koopscope.reading.tables.body.WIDEST_FOR_ARROW", 0)
+    lenient = inspect(written(SPELLINGS[spelling]))
+    assert strict.values.identical(lenient.values) and strict.account == lenient.account
+
+
+def test_a_dash_is_no_unit_of_time(written):
+    assert (
+        ks.read(written("time,x\n-,m\n" + "".join(f"{row / 2},{row % 3}\n" for row in range(9)))).time_unit
+        == "time unit"
+    )
 
 
 def test_names_stay_text_and_may_hold_commas(written):

@@ -1,6 +1,5 @@
 """How far apart two states are: the centred, weighted coordinates that dictionaries work in."""
 
-from collections.abc import Iterator
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -8,13 +7,11 @@ from typing import Any
 import numpy as np
 
 from koopscope import memory
-from koopscope.errors import DataError
+from koopscope.data.blocks import CHUNK_VALUES, chunks
 from koopscope.lazy import lazy
 from koopscope.parallel import parallel_map, single_threaded_blas, worker_count
 from koopscope.progress import checkpoint
 
-CHUNK_VALUES = 2**17
-MIXED_UNITS_RATIO = 10
 NARROW = 32  # columns
 
 
@@ -153,11 +150,6 @@ def _scatter(states: np.ndarray, mean: np.ndarray, scale: np.ndarray) -> Any:
     return sum(block.conj().T @ block for block in ((part - mean) * scale for part in chunks(states)))
 
 
-def chunks(states: np.ndarray) -> Iterator[np.ndarray]:
-    height = max(CHUNK_VALUES // states.shape[1], 1)
-    return (states[start : start + height] for start in range(0, len(states), height))
-
-
 @np.errstate(over="ignore", invalid="ignore")
 def spreads(states: Any) -> np.ndarray:
     """Each column's standard deviation; a column that never changes gets exactly zero."""
@@ -177,14 +169,3 @@ def sums_about_first(states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         sums += moved.sum(axis=1)
         squares += np.einsum("ij,ij->i", moved.conj(), moved).real
     return sums, squares
-
-
-def standardising_scale(states: np.ndarray, standardise: bool | None) -> np.ndarray | None:
-    """1 / spread for each column; by default only where spreads differ as mixed units do."""
-    spread = spreads(states)
-    if not np.isfinite(spread).all():
-        raise DataError("Some values are too large to square. Mark them as missing, or give them in other units.")
-    varying = spread[spread > 0]
-    if standardise is None:
-        standardise = varying.size > 0 and varying.max() > MIXED_UNITS_RATIO * varying.min()
-    return 1 / np.where(spread > 0, spread, np.inf) if standardise else None

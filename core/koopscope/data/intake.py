@@ -1,6 +1,5 @@
 """The entrance: user input is checked once here, so that everything after sees clean arrays."""
 
-import math
 from collections.abc import Sequence
 from functools import partial
 from types import ModuleType
@@ -10,16 +9,14 @@ import numpy as np
 import xarray as xr
 
 from koopscope.data import gaps
-from koopscope.data.clock import Clock, counted, read_clock, times_of
-from koopscope.data.geometry import MIXED_UNITS_RATIO, chunks, is_lazy, spreads, standardising_scale
+from koopscope.data.blocks import each_block
+from koopscope.data.clock import counted, read_clock, times_of
+from koopscope.data.geometry import is_lazy
 from koopscope.data.hindsight import Filled, Trace
 from koopscope.data.labelled import as_labelled, as_trajectories, in_memory
 from koopscope.data.layout import Layout
-from koopscope.data.units import checked_step, converted
+from koopscope.data.step import chosen_step
 from koopscope.errors import DataError
-
-WIDEST_TABLE = 32  # more unnamed columns than this are cells of one field, in one unit
-SAME_STEP = 1e-3  # steps that differ by less than this share
 
 
 class Prepared(NamedTuple):
@@ -45,7 +42,14 @@ class Mended(NamedTuple):
 
 
 def series(
-    values: Any, dt: Any, time_unit: Any, weights: Any, longest_gap: int, copy: bool, hindsight: Sequence[Trace]
+    values: Any,
+    dt: Any,
+    time_unit: Any,
+    weights: Any,
+    longest_gap: int,
+    copy: bool,
+    check_finite: bool,
+    hindsight: Sequence[Trace],
 ) -> Prepared:
     if not (isinstance(longest_gap, int | np.integer) and longest_gap >= 0):
         raise DataError(f"longest_gap must be a whole number of steps, 0 or more, not {longest_gap!r}.")
@@ -55,9 +59,9 @@ def series(
     orders = [_time_order(item) for item in given]
     given = [item if isinstance(order, slice) else item[order] for item, order in zip(given, orders, strict=True)]
     clocks = [read_clock(times_of(item)) for item in given]
-    step, unit, is_stamped = _step(dt, time_unit, clocks, times_of(given[0]))
+    step, unit, is_stamped = chosen_step(dt, time_unit, clocks, times_of(given[0]))
     ticks = [clock.ticks if clock else counted(length) for length, clock in zip(lengths, clocks, strict=True)]
-    layout, flats, complete, notes, filled = _mended(given, ticks, longest_gap, copy)
+    layout, flats, complete, notes, filled = _mended(given, ticks, longest_gap, copy, check_finite)
     rows, runs = zip(*map(gaps.stretches, complete, ticks), strict=True)
     if (breaks := np.cumsum(np.concatenate([[0], *runs])))[-1] == 0:
         raise DataError("No two snapshots in a row are complete. Give a longer series, or one with fewer gaps.")
@@ -78,7 +82,9 @@ def series(
     return Prepared(_rules(given).joined(flats, rows), breaks, layout, step, unit, times, row_weights, notes, traces)
 
 
-def _mended(given: list[xr.DataArray], ticks: list[np.ndarray], longest_gap: int, copy: bool) -> Mended:
+def _mended(
+    given: list[xr.DataArray], ticks: list[np.ndarray], longest_gap: int, copy: bool, check_finite: bool
+) -> Mended:
     rules = _rules(given)
     if rules is gaps:
         layout = _layout(given[0], _analysed_cells(given))
@@ -87,7 +93,7 @@ def _mended(given: list[xr.DataArray], ticks: list[np.ndarray], longest_gap: int
         precision = _precision(np.result_type(*(item.dtype for item in given)), given[0].ndim > 2)
         kept, flats = rules.surveyed(given, precision)
         layout = _layout(given[0], kept)
-    complete = list(map(rules.complete_rows, flats))
+    complete = [rules.complete_rows(flat) if check_finite else np.ones(len(flat), bool) for flat in flats]
     if all(rows.all() for rows in complete):
         return Mended(layout, flats, complete, [], [])
     filled, total, first = [], 0, 0
@@ -97,7 +103,7 @@ def _mended(given: list[xr.DataArray], ticks: list[np.ndarray], longest_gap: int
         filled += [trace.within(0, len(flat), to=first)] * (count > 0)
         total, first = total + count, first + len(flat)
     notes = [f"{total:,} missing values, in gaps of up to {longest_gap} steps, were interpolated."] if total else []
-    if not _is_table(layout) and (patchy := rules.patchy_cells(flats)).any():
+    if not layout.is_table and (patchy := rules.patchy_cells(flats)).any():
         kept = layout.grid.values.copy()
         kept[layout.grid.values] = ~patchy
         layout, flats = Layout.of(given[0], kept), [flat.compress(~patchy, axis=1) for flat in flats]
@@ -116,7 +122,7 @@ def _rules(given: list[xr.DataArray]) -> ModuleType:
 
 
 def pairs(x: Any, y: Any, dt: Any, time_unit: Any, weights: Any) -> Prepared:
-    step, unit, _ = _step(dt, time_unit, [None], None)
+    step, unit, _ = chosen_step(dt, time_unit, [None], None)
     before, after = (in_memory(as_labelled(side), "from_pairs") for side in (x, y))
     if before.shape != after.shape:
         raise DataError(f"x has shape {before.shape} and y has {after.shape}. Give one row of y for each of x.")
@@ -143,40 +149,25 @@ def pairs(x: Any, y: Any, dt: Any, time_unit: Any, weights: Any) -> Prepared:
     return Prepared(states, np.r_[rows[opens], len(states)], layout, step, unit, None, row_weights, notes)
 
 
-def variable_scale(prepared: Prepared, area_weighted: bool, standardise: bool | None) -> tuple[np.ndarray, list[str]]:
-    """What each variable is multiplied by before distances are taken, and a note where that is news."""
-    states, layout = prepared.states, prepared.layout
-    if not (spreads(states).any() if is_lazy(states) else any((part != states[0]).any() for part in chunks(states))):
-        raise DataError("The data never changes, so it has no dynamics. Check that the right variable was read.")
-    if standardise or (standardise is None and _is_table(layout)):
-        scale = standardising_scale(states, standardise)
-        if scale is not None:
-            return scale, ["Each variable was divided by its spread, so that all of them count."]
-    areas = layout.areas() if area_weighted else None
-    scale = np.ones(states.shape[1]) if areas is None else np.sqrt(areas / areas.mean())
-    if layout.is_gridded and "variable" in layout.grid.coords and standardise is None:
-        field = np.unique(layout.per_variable("variable"), return_inverse=True)[1]
-        spread = np.sqrt(np.bincount(field, spreads(states) ** 2) / np.bincount(field))
-        if spread.max() > MIXED_UNITS_RATIO * spread.min() > 0:
-            return scale / spread[field], ["Each field was divided by its spread, so that all of them count."]
-    return scale, []
-
-
 def _time_order(item: xr.DataArray) -> np.ndarray | slice:
     times = times_of(item)
-    if times is None or times.dtype.kind in "US" or (index := times.to_index()).is_monotonic_increasing:
+    if times is None or times.dtype.kind in "US" or np.all(times.values[1:] >= times.values[:-1]):
         return slice(None)
-    return index.argsort()
+    return times.to_index().argsort()
 
 
 def _analysed_cells(given: list[xr.DataArray]) -> np.ndarray:
     """Cells with no value at any time, such as land, are set aside."""
     kept = np.zeros(given[0].size // len(given[0]), bool)
     for item in given:
-        for block in chunks(item.values.reshape(len(item), -1)):
-            kept |= np.isfinite(block).any(axis=0)
-            if kept.all():
-                return kept
+        values = item.values.reshape(len(item), -1)
+
+        def look(rows: slice, values: np.ndarray = values) -> None:
+            if not kept.all():
+                kept[np.isfinite(values[rows]).any(axis=0)] = True
+
+        look(slice(1))
+        each_block(look, values)
     return kept
 
 
@@ -197,36 +188,9 @@ def _flat(item: xr.DataArray, layout: Layout, copy: bool) -> np.ndarray:
     dtype = _precision(values.dtype, layout.is_gridded)
     if kept.all():
         return np.array(values, dtype, order="C", copy=copy or None)
-    return values.compress(kept, axis=1).astype(dtype, copy=False)
-
-
-def _is_table(layout: Layout) -> bool:
-    grid = layout.grid
-    return not layout.is_gridded and (grid.values.sum() <= WIDEST_TABLE or "variable" in grid.coords)
-
-
-def _step(dt: Any, wanted: Any, clocks: list[Clock | None], times: xr.Variable | None) -> tuple[float, str, bool]:
-    """The step, its unit, and whether the time stamps agree with it. A duration is converted to the `wanted` unit."""
-    if not isinstance(wanted, str | None):
-        raise DataError(f"The time unit must be a word, such as 's' or 'day', not {wanted!r}.")
-    step, unit = (1.0, "") if dt is None else checked_step(dt)
-    steps = [clock.dt for clock in clocks if clock]
-    if dt is None and steps and max(steps) > (1 + SAME_STEP) * min(steps):
-        raise DataError(f"The series have time steps from {min(steps):g} to {max(steps):g}. Resample to one.")
-    clock = clocks[0] if all(clocks) else None
-    is_dated = times is not None and times.dtype.kind in "MOm"
-    if clock and dt is None:
-        step, unit = clock.dt, clock.unit * is_dated
-    shown = converted(step, unit, wanted) if unit and wanted else step
-    if clock and math.isclose(
-        converted(step, unit, clock.unit) if unit and is_dated else shown, clock.dt, rel_tol=SAME_STEP
-    ):
-        return shown, wanted or unit or clock.unit or _nameless(shown), True
-    return shown, wanted or unit or _nameless(shown), False
-
-
-def _nameless(step: float) -> str:
-    return "step" if step == 1 else "time unit"
+    cells, flat = np.flatnonzero(kept), np.empty((len(values), kept.sum()), values.dtype)
+    each_block(lambda rows: values[rows].take(cells, axis=1, out=flat[rows], mode="clip"), values)
+    return flat.astype(dtype, copy=False)
 
 
 def _checked_weights(weights: Any, count: int, noun: str) -> np.ndarray | None:

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import xarray as xr
 
+WIDEST_TABLE = 32  # more unnamed columns than this are cells of one field, in one unit
+
 
 @dataclass(frozen=True, eq=False)
 class Layout:
@@ -24,6 +26,10 @@ class Layout:
     @property
     def is_gridded(self) -> bool:
         return self.grid.ndim >= 2
+
+    @property
+    def is_table(self) -> bool:
+        return not self.is_gridded and (self.grid.values.sum() <= WIDEST_TABLE or "variable" in self.grid.coords)
 
     @property
     def units(self) -> str:

@@ -15,6 +15,7 @@ from koopscope.data.gaps import LONGEST_FILLED
 from koopscope.data.geometry import Geometry, is_lazy
 from koopscope.data.hindsight import Trace
 from koopscope.data.layout import Layout
+from koopscope.data.scaling import variable_scale
 from koopscope.errors import DataError
 from koopscope.lazy import lazy
 
@@ -51,6 +52,7 @@ class Snapshots:
         about: About | None = None,
         longest_gap: int = LONGEST_FILLED,
         copy: bool = True,
+        check_finite: bool = True,
         hindsight: Sequence[Trace] = (),
     ) -> "Snapshots":
         """One series, or a list of them: arrays, DataFrames or DataArrays, with time first.
@@ -59,10 +61,10 @@ class Snapshots:
         `weights` has one entry for each row, and weighs the pair that starts there. Cells of a grid are weighted
         by area. Columns whose spreads differ tenfold are standardised, unless `standardise` says otherwise.
         Missing values are interpolated across `longest_gap` steps. Without `copy`, the snapshots may share the
-        memory of `values`. Dask arrays are never loaded whole: they give lazy snapshots. `hindsight` is for
-        readers that have already mended the series, and numbers their rows end to end.
+        memory of `values`. Dask arrays are never loaded whole: they give lazy snapshots. The last two are
+        for readers: one that has seen no value missing, and one that has mended rows, numbered end to end.
         """
-        prepared = intake.series(values, dt, time_unit, weights, longest_gap, copy, hindsight)
+        prepared = intake.series(values, dt, time_unit, weights, longest_gap, copy, check_finite, hindsight)
         return cls._assemble(prepared, area_weighted, standardise, about)
 
     @classmethod
@@ -92,7 +94,7 @@ class Snapshots:
             raise DataError(f"about must be a ks.About, such as ks.About('Gauge 7'), not {about!r}.")
         if not all(isinstance(switch, int | np.bool_ | None) for switch in (area_weighted, standardise)):
             raise DataError("area_weighted and standardise must each be True or False.")
-        scale, scale_notes = intake.variable_scale(prepared, area_weighted, standardise)
+        scale, scale_notes = variable_scale(prepared.states, prepared.layout, area_weighted, standardise)
         about = about or About()
         if not is_lazy(prepared.states):
             prepared.states.flags.writeable = False

@@ -75,17 +75,16 @@ def as_known(data: Snapshots, rows: slice, known: int, first: int) -> tuple[np.n
     states = refitted(data, rows, known)
     row, column, before, after = _filled(data, rows)
     is_real = np.bincount(row, minlength=len(states)) <= MOST_FILLED * data.variables
-    if len(row) == 0:
-        return states, is_real
-    is_start = is_real & (np.arange(len(states)) >= first)
-    starts_before = np.r_[0, np.cumsum(is_start)]
+    starts_before = np.r_[0, np.cumsum(is_real & (np.arange(len(states)) >= first))]
     is_open = (starts_before[after] > starts_before[before + 1]) | (after == len(states))
-    # A gap that a break has parted from one of its ends stays as it was filled, unless it is open.
+    # A line between two values bends with a season that is fitted again, so it is drawn anew.
     stretch = np.searchsorted(data.breaks, rows.start + np.stack([before, after]), "right")
-    redone = (before >= 0) & (is_open | (stretch[0] == stretch[1]))
-    row, column, before, after = (part[redone] for part in (row, column, before, np.where(is_open, before, after)))
-    share, states = (row - before) / (after - before).clip(min=1) * (after > before), states.copy()
-    states[row, column] = (1 - share) * states[before, column] + share * states[after, column]
+    redone = (before >= 0) & (is_open | ((stretch[0] == stretch[1]) & bool(removals(data))))
+    if redone.any():
+        share = np.where(is_open, 0, (row - before) / (after - before))
+        row, column, before, after, share = (part[redone] for part in (row, column, before, after, share))
+        states, after = states.copy(), np.where(share, after, before)
+        states[row, column] = (1 - share) * states[before, column] + share * states[after, column]
     return states, is_real
 
 

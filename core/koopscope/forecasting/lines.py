@@ -35,8 +35,8 @@ def fit_lines(past: Past, values: np.ndarray, starts: np.ndarray) -> Lines:
         counts = np.searchsorted(rows, starts, "right")
         ticks = past.ticks[rows].astype(float)
         centre, square = (np.cumsum(ticks**power)[counts - 1, None] / counts[:, None] for power in (1, 2))
-        origin = values[rows[0]]
-        changes, ones = values[rows] - origin, np.ones(len(rows))
+        origin, changes, ones = values[rows[0]], values[rows], np.ones(len(rows))
+        changes -= origin
         mean = _running_means(ones, changes, counts)
         covariance = _running_means(ticks, changes, counts) - centre * mean
         slope = covariance / (square - centre**2).clip(min=0.1)

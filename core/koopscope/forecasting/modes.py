@@ -11,6 +11,7 @@ from koopscope.results.elbow import elbow
 PAPER_DELAYS, PAPER_WIDTH = 6, 0.9
 BEYOND_ELBOW = 22
 MOST_PAIRS = 500  # of a kernel model, whose cost grows with their cube
+MOST_SERIES_MODES = 200  # the kernel's weaker directions only add noise
 MOST_SERIES_FUNCTIONS, MOST_SERIES_PAIRS = 400, 5_000
 LARGEST_GROWTH = 1e6
 
@@ -21,7 +22,8 @@ def dmd(task: Task) -> Prediction:
     delays = PAPER_DELAYS if task.past.is_field else min(MOST_SERIES_FUNCTIONS // width, max(task.known // 10, 6))
     delays = min(delays, task.past.window)
     rows = task.examples(1, delays)[-MOST_SERIES_PAIRS:]
-    before, after, now = (windows(task.anomalies.__getitem__, at, delays) for at in (rows, rows + 1, task.starts))
+    longer, now = (windows(task.anomalies.__getitem__, *at) for at in ((rows + 1, delays + 1), (task.starts, delays)))
+    before, after = longer[:, width:], longer[:, :-width]
     singular, axes = principal_axes(before)
     # `elbow` takes logarithms. A field's few snapshots end in a cliff of them, so its elbow is of the plain values.
     heights = np.exp(singular / singular[0]) if task.past.is_field else singular
@@ -43,26 +45,37 @@ def koopman_modes(task: Task) -> Prediction:
     delays = min(PAPER_DELAYS, task.past.window)
     rows = task.examples(1, delays, fewest=10)
     rows = np.sort(np.random.default_rng(0).permutation(rows)[:MOST_PAIRS])
-    before, after, now = (windows(task.anomalies.__getitem__, at, delays) for at in (rows, rows + 1, task.starts))
-    length = max(PAPER_WIDTH * np.linalg.norm(before - before.mean(axis=0), axis=1).mean(), 1e-150)
-
-    def kernel(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-        inner = first @ second.T / length**2
-        squares = ((first**2).sum(axis=1)[:, None] + (second**2).sum(axis=1)) / length**2 - 2 * inner
-        return KERNELS["lorentzian"](squares, inner)
-
-    variances, directions = np.linalg.eigh(kernel(before, before))
-    kept = variances > 1e-5 * variances[-1]
+    reached, places = np.unique(np.r_[rows, rows + 1], return_inverse=True)
+    before, after = np.split(places, 2)
+    points, now = (windows(task.anomalies.__getitem__, at, delays) for at in (reached, task.starts))
+    length = max(PAPER_WIDTH * np.linalg.norm(points[before] - points[before].mean(axis=0), axis=1).mean(), 1e-150)
+    gram = _lorentzian(points, points, length)
+    variances, directions = np.linalg.eigh(gram[np.ix_(before, before)])
+    kept = np.flatnonzero(variances > 1e-5 * variances[-1])[0 if task.past.is_field else -MOST_SERIES_MODES :]
     whitening = directions[:, kept] / np.sqrt(variances[kept])
-    eigenvalues, right = np.linalg.eig(whitening.T @ kernel(after, before) @ whitening)
-    left = np.linalg.inv(right)
-    images = whitening.T @ kernel(after, after) @ whitening
-    squares = np.vecdot(left, left @ images).real / np.vecdot(left, left).real - np.abs(eigenvalues) ** 2
-    residuals = np.sqrt(squares.clip(min=0))
+    eigenvalues, right = np.linalg.eig(whitening.T @ gram[np.ix_(after, before)] @ whitening)
+    # Conjugate eigenvectors a ± ib are neighbours. With a ± b in their place, every large product stays real.
+    basis, partner = right.real + right.imag, np.arange(len(right)) + np.sign(eigenvalues.imag).astype(int)
+    left = np.linalg.inv(basis)
+    duals = left @ whitening.T
+    images, sizes = np.vecdot(duals, duals @ gram[np.ix_(after, after)]), np.vecdot(left, left)
+    residuals = np.sqrt(((images + images[partner]) / (sizes + sizes[partner]) - np.abs(eigenvalues) ** 2).clip(min=0))
     chosen = ~(residuals > (elbow(residuals) if task.tolerance is None else task.tolerance))
     if not chosen.any():
         raise DataError(f"No mode has a residual within the tolerance. The least is {residuals.min():.2g}.")
-    modes = left[chosen] @ (whitening.T @ task.anomalies[rows])
-    amplitudes = kernel(now, before) @ whitening @ right[:, chosen]
+
+    def paired(parts: np.ndarray) -> np.ndarray:
+        return ((1 - 1j) * parts[chosen] + (1 + 1j) * parts[partner[chosen]]) / 2
+
+    modes = paired(duals @ task.anomalies[rows])
+    amplitudes = paired(np.linalg.multi_dot([basis.T, whitening.T, _lorentzian(points[before], now, length)])).conj()
     powers = (eigenvalues / np.abs(eigenvalues).clip(min=1))[chosen] ** task.leads[:, None]
-    return Prediction(task.restore(((amplitudes[:, None] * powers) @ modes).real))
+    return Prediction(
+        task.restore(np.einsum("ms,lm,mc->slc", amplitudes, powers, modes, optimize=("greedy", 2**30)).real)
+    )
+
+
+def _lorentzian(first: np.ndarray, second: np.ndarray, length: float) -> np.ndarray:
+    inner = first @ second.T / length**2
+    squares = (np.vecdot(first, first)[:, None] + np.vecdot(second, second)) / length**2 - 2 * inner
+    return KERNELS["lorentzian"](squares, inner)

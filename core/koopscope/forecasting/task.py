@@ -71,28 +71,32 @@ class Task:
     def anomalies(self) -> np.ndarray:
         """Each row's scaled departure from the known climatology; for a field, in principal components."""
         past, stop = self.past, self.starts[-1] + 1
-        anomalies = past.coordinates[:stop] - self._climatology(past.coordinates, past.ticks[:stop])
+        means = self._climatology @ past.coordinates[: self.known]
+        anomalies = past.coordinates[:stop] - (self._waves @ means)[past.phases[:stop]]
         return anomalies @ principal_axes(anomalies[: self.known])[1] if past.is_field else anomalies
 
-    def _climatology(self, values: np.ndarray, ticks: np.ndarray) -> np.ndarray:
-        """The least-squares sum of the season's harmonics. With all of them, it is the mean of each phase."""
+    @lazy
+    def _waves(self) -> np.ndarray:
+        """(phase, wave): the season's harmonics. With all of them, their sum is the mean of each phase."""
         turns = np.outer(np.arange(self.past.period), np.arange(self.past.harmonics + 1)) * 2 * np.pi / self.past.period
-        waves = np.c_[np.cos(turns), np.sin(turns[:, 1:])]
-        design = waves[self.past.phases[: self.known]]
-        regression = np.linalg.pinv(design.T @ design, 1e-10, hermitian=True) @ design.T
-        means = waves.astype(values.dtype) @ (regression.astype(values.dtype) @ values[: self.known])
-        return means[ticks % self.past.period]
+        return np.c_[np.cos(turns), np.sin(turns[:, 1:])]
+
+    @lazy
+    def _climatology(self) -> np.ndarray:
+        """(wave, known row): the weights that give each wave's least-squares coefficient."""
+        design = self._waves[self.past.phases[: self.known]]
+        return np.linalg.pinv(design.T @ design, 1e-10, hermitian=True) @ design.T
 
     def restore(self, anomalies: np.ndarray) -> np.ndarray:
         """Forecasts of the leading `anomalies`, over (start, lead, component), as forecasts of the cells."""
-        past, values = self.past, self.values[: self.known]
-        climatology = self._climatology(values, self.target_ticks)
+        past, values, phases = self.past, self.values[: self.known], self.target_ticks % self.past.period
         if not past.is_field:
-            return climatology + anomalies * past.units
+            return (self._waves @ (self._climatology @ values))[phases] + anomalies * past.units
         known = self.anomalies[: self.known, : anomalies.shape[-1]]
         weights = anomalies.reshape(-1, known.shape[1]) @ (known / (known**2).sum(axis=0).clip(min=1e-300)).T
         # A runaway model must still score as a number.
-        return climatology + (weights.clip(-1e6, 1e6).astype(values.dtype) @ values).reshape(climatology.shape)
+        weights = weights.clip(-1e6, 1e6) + self._waves[phases.ravel()] @ self._climatology
+        return (weights.astype(values.dtype) @ values).reshape(*phases.shape, -1)
 
 
 def principal_axes(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import numpy as np
+
 from koopscope.errors import DataError
 from koopscope.reading.choices import Choices
 
@@ -21,6 +23,7 @@ class Account:
         self.choices = choices
         self.offered: dict[str, tuple[str, ...]] = {}
         self.used: dict[str, Any] = {}
+        self.finite: np.ndarray | None = None  # the last array searched for codes, if it proved to lack no value
         self._counts: dict[tuple[str, str], int] = {}
 
     def ask(self, name: str, alternatives: Iterable[str] = ()) -> Any:

@@ -2,13 +2,11 @@
 
 import numpy as np
 
-from koopscope.data.geometry import chunks
-from koopscope.parallel import parallel_map, worker_count
+from koopscope.data.blocks import each_block
 from koopscope.reading.account import Account
 from koopscope.reading.choices import NONE
 
 NINES = (99.9, 99.99, 999, 999.9, 999.99, 999.999, 9999, 9999.9, 9999.99, 99999, 99999.9, 999999, 9999999)
-LARGE = 2**23  # values, which are worth scanning on every core
 HUGE = (1e20, 1e30, 1e34, 1e35, 1e36, 9.96921e36, 1e38, 3.4028235e38)
 CUSTOMARY = np.array([-99, -9.99, -32767, -32768, *(sign * code for code in (*NINES, *HUGE) for sign in (1, -1))])
 
@@ -29,7 +27,11 @@ def without_codes(values: np.ndarray, account: Account, guess: bool = True) -> n
             values = _blanked(values, float(word.replace(",", ".")), account)
         except ValueError:
             continue  # a word, which the table's reader has dealt with
-    while guess and given is None and (code := _outlying_code(values)) is not None:
+    while guess and given is None:
+        *ends, is_finite = _range(values.ravel("K"))
+        if (code := _outlying_code(values.ravel("K"), ends)) is None:
+            account.finite = values if is_finite else None
+            break
         values = _blanked(values, code, account)
         account.used["missing"] = " ".join(dict.fromkeys([*account.used["missing"].split(), f"{code:.8g}"]))
     return values
@@ -38,7 +40,7 @@ def without_codes(values: np.ndarray, account: Account, guess: bool = True) -> n
 def outline(values: np.ndarray) -> list[float]:
     """The few values on which a guess depends: the extremes, and those that lie behind any that may be codes."""
     flat = values.ravel("K")
-    ends = list(_range(flat))
+    ends = list(_range(flat)[:2])
     codes = [end for end in ends if _is_customary(end)]
     return ends + outline(flat[~np.isin(flat, codes)]) if codes else ends
 
@@ -50,7 +52,7 @@ def _is_customary(value: float) -> bool:
 def _blanked(values: np.ndarray, code: float, account: Account) -> np.ndarray:
     values = np.require(values, np.result_type(values, np.float32), "W")
     found = _is(values, code)
-    values[found] = np.nan
+    values[found], account.finite = np.nan, None
     account.tally("Gaps", f"Values of {code:.8g}, taken as missing", np.count_nonzero(found))
     return values
 
@@ -61,30 +63,30 @@ def _is(values: np.ndarray, code: float) -> np.ndarray:
         return (values == code) | (values == np.float32(code))
 
 
-def _outlying_code(values: np.ndarray) -> float | None:
+def _outlying_code(flat: np.ndarray, ends: list[float]) -> float | None:
     """A customary code that is the least or greatest value, and stands well clear of all that are not codes."""
-    flat = values.ravel("K")
-    for extreme in _range(flat):
-        if not _is_customary(extreme):
-            continue
+    for extreme in filter(_is_customary, ends):
         code = float(CUSTOMARY[np.abs(CUSTOMARY - extreme).argmin()])
         found = _is(flat, code)
         rest = flat[~found]
-        low, high = _range(rest)
+        low, high, _ = _range(rest)
         # Other codes may lie between this one and the data.
         while len(inner := [end for end in (low, high) if abs(end) > 99 and _is(CUSTOMARY, end).any()]):
             rest = rest[rest != rest.dtype.type(inner[0])]
-            low, high = _range(rest)
+            low, high, _ = _range(rest)
         is_clear = max(low - code, code - high) > max(high - low, 0.5 * abs(code)) or code < -99 < 0 <= low
         if found.any() and (is_clear or (np.isnan(low) and code < -99)):
             return code
     return None
 
 
-def _range(flat: np.ndarray) -> tuple[float, float]:
-    def ends(part: np.ndarray) -> list[float]:
-        return [extreme.reduce(block, None) for block in chunks(part[:, None]) for extreme in (np.fmin, np.fmax)]
+def _range(flat: np.ndarray) -> tuple[float, float, bool]:
+    """The least and greatest of the values present, and whether every value is finite."""
 
-    shares = parallel_map(ends, np.array_split(flat, worker_count())) if len(flat) > LARGE else [ends(flat)]
-    found = np.concatenate([*shares, [np.nan]])
-    return float(np.fmin.reduce(found)), float(np.fmax.reduce(found))
+    def ends(rows: slice) -> tuple[float, float, float]:
+        block = flat[rows]
+        least = block.min()  # which is NaN if any value is
+        return least, np.fmin.reduce(block) if np.isnan(least) else least, np.fmax.reduce(block)
+
+    found = np.array(each_block(ends, flat) or [(np.nan,) * 3], float).ravel()
+    return float(np.fmin.reduce(found)), float(np.fmax.reduce(found)), bool(np.isfinite(found).all())

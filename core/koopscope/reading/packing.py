@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from koopscope.data.blocks import each_block
 from koopscope.reading.account import Account
 from koopscope.reading.codes import without_codes
 
@@ -41,19 +42,24 @@ def physical(raw: np.ndarray, attrs: dict[Any, Any], overwrite: bool = True) -> 
         values = np.empty(raw.shape, float if raw.dtype == float or (offset and raw.itemsize > 2) else np.float32)
         np.multiply(raw, scale, out=values, dtype=float, casting="unsafe")
         values += offset
-    tests = [raw == (raw.dtype.type(code) if raw.dtype.kind == "f" else code) for code in codes]
+    tests: list[tuple] = [(np.equal, raw, raw.dtype.type(code) if raw.dtype.kind == "f" else code) for code in codes]
     valid = numbers("valid_range")
     for limit, beyond in (
         ((*numbers("valid_min"), *valid[:1]), np.less),
         ((*numbers("valid_max"), *valid[1:]), np.greater),
     ):
         if limit:  # some producers give the range of a packed variable in physical units
-            tests.append(beyond(values if limit[0].dtype.kind == "f" and stored.kind in "iu" else raw, limit[0]))
-    if tests:
-        values = values.astype(np.result_type(values, np.float32), copy=values is raw and not overwrite)
-        for found in tests:
-            np.putmask(values, found, np.nan)
-    return values, bool(tests)
+            tests.append((beyond, values if limit[0].dtype.kind == "f" and stored.kind in "iu" else raw, limit[0]))
+    if not tests:
+        return values, False
+    masked = values.astype(np.result_type(values, np.float32), copy=values is raw and not overwrite)
+
+    def blank(rows: slice) -> None:
+        for test, subject, limit in tests:
+            np.copyto(masked[rows], np.nan, where=test(subject[rows], limit))
+
+    each_block(blank, masked)
+    return masked, True
 
 
 def repacked(values: np.ndarray, attrs: dict[Any, Any], encoding: dict[Any, Any]) -> tuple[np.ndarray, dict[Any, Any]]:

@@ -45,14 +45,26 @@ def snapshots_of(trials: list[xr.DataArray], name: str, account: Account) -> Sna
             first += len(trial)
 
     about = About(name, credit=trials[0].attrs.get("credit", ""))
+    is_finite = account.finite is not None and all(_is_part(trial.data, account.finite) for trial in trials)
     data = Snapshots.from_series(
-        trials, None if keeps_stamps else dt, about=about, longest_gap=longest_gap, copy=False, hindsight=hindsight
+        trials,
+        None if keeps_stamps else dt,
+        about=about,
+        longest_gap=longest_gap,
+        copy=False,
+        check_finite=not is_finite,
+        hindsight=hindsight,
     )
     data = replace(data, dt=dt, time_unit=wanted or data.time_unit)
     account.used["time_unit"] = data.time_unit
     _describe(data, account)
     _require_enough(len(data.states), f"Without its gaps, {name} has")
     return replace(data, about=replace(about, notes=tuple(words for _, words in account.sentences(NOTED_TOPICS))))
+
+
+def _is_part(values: object, whole: np.ndarray) -> bool:
+    """Every step that could leave a value missing makes a new array."""
+    return isinstance(values, np.ndarray) and np.may_share_memory(values, whole)
 
 
 def _require_enough(count: int, subject: str) -> None:

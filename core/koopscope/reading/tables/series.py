@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
-from koopscope.data.intake import WIDEST_TABLE
+from koopscope.data.layout import WIDEST_TABLE
 from koopscope.errors import DataError
 from koopscope.reading.account import Account, listed, name_and_unit
 from koopscope.reading.choices import NONE

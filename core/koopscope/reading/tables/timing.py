@@ -79,7 +79,7 @@ def _is_clock(column: pd.Series) -> bool:
 
 
 def _unit(label: str, unit: str, values: np.ndarray) -> str:
-    if unit:
+    if unit.strip("-"):
         return plain_unit(unit)
     for word in re.split(r"[_ /]", label)[::-1]:
         if plain_unit(word) in (*PARTS, "s", "ms", "µs", "ns", "week"):
