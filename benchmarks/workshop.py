@@ -45,7 +45,7 @@ def memory(process):
 
 def arrive(link):
     visitor = RawVisitor(link, f"lesson={LESSON}/1")
-    visitor.hear('"attr":"finished"')
+    visitor.hear(rf'"finished"(,"new")?:"{LESSON}')
     return visitor
 
 

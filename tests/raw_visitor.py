@@ -43,7 +43,7 @@ class RawVisitor(ExitStack):
 
     def part(self, kind):
         """The parameters of the first component of this class, with its `id`."""
-        found = next(one for one in self._models if one.get("attributes", {}).get("class_name") == kind)
+        found = next(one for one in self._models if one.get("attributes", {}).get("name") == kind)
         return found["attributes"]["data"].get("attributes", {}) | {"id": found["attributes"]["data"]["id"]}
 
     def set(self, part, name, value):

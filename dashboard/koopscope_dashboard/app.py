@@ -105,16 +105,16 @@ class App:
             self.status.say(progress.task + (f": {progress.done / progress.total:.0%}" if progress.total else "…"))
 
 
-def create(venue: Venue) -> pn.pane.Str | None:
+def create(venue: Venue) -> None:
     """A new visitor's dashboard, opened on what their link describes."""
     query = {name: values[0].decode(errors="replace") for name, values in pn.state.session_args.items()}
     desk = desks.sit_down(pn.state.cookies.get(desks.cookie_name(str(pn.state.headers.get("Host")))))
     pn.state.on_session_destroyed(lambda _: desk.leave())
     try:
         app = App(query or dict(venue.opening), venue, desk)
+        template.fill(pn.state.curdoc, app.places())
     except Exception:  # Panel would show the visitor a traceback, and the terminal nothing
         logging.getLogger(__name__).exception("A page could not be built")
-        return pn.pane.Str("This page failed unexpectedly. The terminal has the details.")
-    template.fill(pn.state.curdoc, app.places(), app.store.dark)
-    pn.state.onload(partial(warming.other_pages, app.store.activity))
-    return None
+        template.apologise(pn.state.curdoc)
+    else:
+        pn.state.onload(partial(warming.other_pages, app.store.activity))

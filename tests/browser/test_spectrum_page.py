@@ -76,6 +76,38 @@ def test_the_dark_theme_recolours_the_plane(offline):
     offline.until(f"model('plane bands').data.colour[0] != '{light}' && location.search.includes('theme=dark')")
 
 
+def test_the_frame_works_from_the_keyboard(offline):
+    page = offline.open(SMALL).page
+    page.get_by_role("button", name="System parameters").press("Enter")
+    seed = page.get_by_role("spinbutton", name="Seed")
+    for text in ("-1", "7"):  # the first is refused
+        seed.fill(text)
+        seed.press("Enter")
+    offline.until("location.search.includes('seed=7')")
+    offline.nudge("Step", 1)
+    offline.until("location.search.includes('step=0.3')")
+    page.get_by_role("note").first.focus()
+    offline.sees("that every page analyses")
+    offline.settle()
+    page.get_by_role("button", name="Next rows").press("Enter")
+    offline.sees("8–14 of")
+    page.locator("tr[tabindex]").first.press("Enter")
+    offline.sees("The eigenfunction of λ")
+    page.get_by_role("tab", name="Spectrum").focus()
+    for key in ("ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    offline.sees("Each step sets the real controls")
+
+
+def test_the_plane_stays_square_in_a_tablets_window_after_a_change_of_page(offline):
+    offline.open(SMALL).tab("Lessons")
+    offline.page.set_viewport_size({"width": 820, "height": 1_100})
+    offline.tab("Spectrum")
+    frame = "Bokeh.index.find_one(model('plane')).frame.bbox"
+    offline.until(f"{frame}.width < 400 && Math.abs({frame}.width - {frame}.height) <= 2")
+    assert offline.page.locator("main").evaluate("(main) => main.scrollWidth <= main.clientWidth")
+
+
 def test_offline_a_record_says_what_to_fetch_and_the_picture_stays(offline):
     offline.open(SMALL)
     offline.choose("Source", "Electrocardiogram")

@@ -7,11 +7,14 @@ from urllib.parse import urlsplit
 
 import pytest
 import requests
+from bokeh.document import Document
+from panel.io.state import set_curdoc
 
 import koopscope as ks
 from driving import KOOPSCOPE, serving
-from koopscope_dashboard import analyses
+from koopscope_dashboard import analyses, app
 from koopscope_dashboard.hosting import desks
+from koopscope_dashboard.hosting.venue import Venue
 from koopscope_dashboard.work import cache
 from raw_visitor import RawVisitor
 
@@ -48,6 +51,21 @@ def test_the_key_lets_in_once_and_leaves_the_address(shared):
     assert browser.get(f"{base(link)}static/js/bokeh.min.js").ok
     assert browser.get(f"{base(link)}?bokeh-session-id=chosen").status_code == 403
     assert requests.get(link, headers={"Host": "elsewhere.example"}).status_code == 403
+
+
+def test_the_libraries_travel_compressed_and_the_page_is_never_stored(shared):
+    with requests.Session() as browser:
+        page = browser.get(f"{shared[0]}&page=lessons&theme=dark")
+        assert page.headers["Cache-Control"] == "no-store" and '<html lang="en" class="dark">' in page.text
+        scripts = [browser.get(base(shared[0]) + path) for path in re.findall(r'<script.*? src="(.*?)"', page.text)]
+    assert scripts and all(script.headers["Content-Encoding"] == "gzip" for script in scripts)
+
+
+def test_a_page_that_cannot_be_built_tells_the_terminal_and_not_the_visitor(monkeypatch, caplog):
+    monkeypatch.setattr(app, "App", lambda *_: 1 / 0)
+    with set_curdoc(document := Document()):
+        app.create(Venue())
+    assert "ZeroDivisionError" in caplog.text and document.template.render().startswith("This page failed")
 
 
 def test_uploads_are_held_to_the_limit_and_to_their_own_folder(shared):

@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import Any
 
 from bokeh.server.views.ws import WSHandler
+from panel.io import document
 from tornado.websocket import WebSocketClosedError, WebSocketHandler
 
 
@@ -26,5 +27,11 @@ def _send_at_once(socket: Any, message: Any) -> Awaitable[Any]:
     return asyncio.gather(*writes, return_exceptions=True)
 
 
+def _send_for_panel(connection: Any, events: Any = None, msg: Any = None) -> list[Awaitable[Any]]:
+    """Panel's own way logs a traceback when a tab closes between two pieces."""
+    return [_send_at_once(connection._socket, msg or connection.protocol.create("PATCH-DOC", events))]
+
+
 def repair() -> None:
     WSHandler.send_message = _send_at_once
+    document.dispatch_tornado = _send_for_panel  # type: ignore[assignment]

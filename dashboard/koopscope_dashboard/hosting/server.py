@@ -5,6 +5,7 @@ import gc
 import logging
 import secrets
 import signal
+import socket
 import sys
 import threading
 import webbrowser
@@ -26,25 +27,44 @@ SWITCH_INTERVAL = 0.001  # seconds for which a computing thread may keep the ser
 
 def serve(port: int | None, browser: bool, venue: Venue) -> None:
     """Serve until interrupted. Without a port, the usual one is taken, or any free one if that is busy."""
-    interface = "0.0.0.0" if venue.is_shared else gate.LOOPBACK[0]
-    port = _free_port(interface, port)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # until it serves, there is nothing to tidy away
+    listener = _listen("0.0.0.0" if venue.is_shared else gate.LOOPBACK[0], port)
+    port = listener.getsockname()[1]
     hosts = [*venue.names, *(gate.own_names() if venue.is_shared else ()), *gate.LOOPBACK]
     venue = replace(venue, address=f"http://{hosts[0]}:{port}/" * venue.is_shared)
+    # The browser starts while the libraries load, and its request waits at the port.
+    own = _announce(venue, port)
+    if browser:
+        threading.Thread(target=webbrowser.open, args=(own,), daemon=True).start()
 
     gc.disable()  # nothing that loads now is garbage
     threading.Thread(target=warming.opening_picture, args=(venue,), daemon=True).start()
+    server = _assemble(venue, hosts, listener)
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    PeriodicCallback(desks.clear_abandoned, 5_000).start()
+    # The libraries' objects live for ever, and every search of them for cycles would stall a repaint.
+    gc.freeze()
+    gc.enable()
+    if venue.is_shared:
+        threading.Thread(target=warming.for_a_class, args=(venue,), daemon=True).start()
+    _run_until_stopped(server)
+
+
+def _assemble(venue: Venue, hosts: list[str], listener: socket.socket) -> Any:
     import panel as pn
+    from panel.io.server import DocHandler
 
     from koopscope_dashboard import app
+    from koopscope_dashboard.frame import template
     from koopscope_dashboard.hosting import dispatch, shortcuts
 
     dispatch.repair()
     shortcuts.take()
+    DocHandler.prepare = template.send_head
     server = pn.serve(
         {"/": lambda: app.create(venue)},
-        port=port,
-        address=interface,
-        websocket_origin=[f"{host}:{'*' if host in venue.names else port}" for host in hosts],
+        address=gate.LOOPBACK[0],
+        websocket_origin=[f"{host}:{'*' if host in venue.names else listener.getsockname()[1]}" for host in hosts],
         extra_patterns=transfers.ROUTES,
         sign_sessions=True,
         secret_key=secrets.token_hex(32).encode(),
@@ -56,22 +76,13 @@ def serve(port: int | None, browser: bool, venue: Venue) -> None:
         show=False,
         verbose=False,
     )
+    server._http.stop()  # Bokeh insists on a port of its own
+    server._http.add_sockets([listener])
     guard = gate.Gate(hosts, venue.secret, lambda: len(server.get_sessions("/")))
     server._tornado.add_handlers(".*", [(guard, gate.Doorkeeper, {"gate": guard})])
     logging.getLogger("tornado.access").setLevel(logging.ERROR)  # a refusal's line could hold a mistyped key
-    sys.setswitchinterval(SWITCH_INTERVAL)
     server.start()
-    PeriodicCallback(desks.clear_abandoned, 5_000).start()
-
-    own = _announce(venue, port)
-    if browser:
-        server.io_loop.run_in_executor(None, webbrowser.open, own)
-    # The libraries' objects live for ever, and every search of them for cycles would stall a repaint.
-    gc.freeze()
-    gc.enable()
-    if venue.is_shared:
-        threading.Thread(target=warming.for_a_class, args=(venue,), daemon=True).start()
-    _run_until_stopped(server)
+    return server
 
 
 def _run_until_stopped(server: Any) -> None:
@@ -85,15 +96,13 @@ def _run_until_stopped(server: Any) -> None:
     server.io_loop.start()
 
 
-def _free_port(interface: str, port: int | None) -> int:
+def _listen(interface: str, port: int | None) -> socket.socket:
     try:
-        (socket,) = bind_sockets(USUAL_PORT if port is None else port, interface)
+        return bind_sockets(USUAL_PORT if port is None else port, interface)[0]
     except OSError as error:
         if port is not None or error.errno != errno.EADDRINUSE:
             raise ks.DataError(f"Port {port} cannot be used ({error.strerror}). Choose another with --port.") from error
-        (socket,) = bind_sockets(0, interface)
-    with socket:
-        return socket.getsockname()[1]
+        return bind_sockets(0, interface)[0]
 
 
 def _announce(venue: Venue, port: int) -> str:

@@ -3,6 +3,7 @@
 import gc
 import threading
 from collections.abc import Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import koopscope as ks
@@ -10,6 +11,7 @@ from koopscope.parallel import single_threaded_blas
 from koopscope_dashboard import analyses
 from koopscope_dashboard.hosting.venue import Venue
 from koopscope_dashboard.pages import PAGES
+from koopscope_dashboard.plots.window import Window
 from koopscope_dashboard.recipes import DEFAULT_COUNT, Recipe, Source, kind_of, values_of
 from koopscope_dashboard.work import cache, workers
 
@@ -26,6 +28,7 @@ def opening_picture(venue: Venue) -> None:
         with single_threaded_blas():
             analysis = analyses.analyse(Recipe(source, kind_of(dictionary), values_of(dictionary)))
             analysis.result("judged", analysis.model.summary)
+            list(analysis.stages(Window(), partial(analysis.model.sharpen, *Window().axes())))
 
 
 def other_pages(activity: "Activity") -> None:

@@ -1,6 +1,6 @@
 """What pages are made of, besides plots. Each part is a few native elements, drawn by a script in `assets`."""
 
-from koopscope_dashboard.parts.base import ASSETS, Part, script
+from koopscope_dashboard.parts.base import ASSETS, Part
 from koopscope_dashboard.parts.boxes import Fold, stacked, wrapping
 from koopscope_dashboard.parts.buttons import Action, Button, Buttons
 from koopscope_dashboard.parts.drop import DropZone
@@ -42,7 +42,6 @@ __all__ = [
     "Tabs",
     "Text",
     "Widget",
-    "script",
     "stacked",
     "wrapping",
 ]

@@ -8,10 +8,6 @@ from panel.custom import JSComponent
 ASSETS = files("koopscope_assets")
 
 
-def script(name: str) -> str:  # TEMPORARY
-    return name
-
-
 class Part(JSComponent):
     """Define every part before the first visitor comes. A browser knows only the kinds that there were then."""
 
@@ -29,9 +25,4 @@ class Part(JSComponent):
 
     def _get_properties(self, doc: Any) -> dict[str, Any]:
         """The page holds the scripts and the styles. As one bundle, the parts have nothing to compile or to fetch."""
-        return super()._get_properties(doc) | {
-            "bundle": "parts",
-            "class_name": self._drawn_by or self._esm,
-            "esm": Part._esm,
-            "stylesheets": [],
-        }
+        return super()._get_properties(doc) | {"bundle": "parts", "class_name": self._drawn_by, "stylesheets": []}

@@ -1,7 +1,5 @@
 """The complex plane: pseudospectrum contours, with eigenvalues and spectral points on top."""
 
-from typing import NamedTuple
-
 import numpy as np
 import xarray as xr
 from bokeh import models
@@ -10,9 +8,9 @@ from bokeh.core.properties import field, value
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.contours import Contours, label_positions, levels_for
 from koopscope_dashboard.plots.drawing import INK, LABEL, PAPER, Drawing
+from koopscope_dashboard.plots.window import HOME, Window
 
 SIDE = "max(min(100vh - 290px, 39vw), 380px)"
-HOME = 1.3
 MARKS = {
     "verified": {"marker": "circle", "size": 10, "fill_color": style.ORANGE, "line_width": 1.2},
     "unverified": {"marker": "x", "size": 5.5, "line_alpha": 0.75, "line_width": 1.1},
@@ -23,20 +21,6 @@ DIAMOND = {"marker": "diamond", "size": 9, "fill_color": "white", "line_width": 
 CURSOR = {"marker": "circle_cross", "size": 20, "fill_color": None, "line_width": 1.6}
 BADGE = {"text_font_size": "12px", "padding": 4, "border_radius": 4, "background_fill_alpha": 0.9}
 BOUNDED = "spectrum, with bounds"
-
-
-class Window(NamedTuple):
-    left: float = -HOME
-    right: float = HOME
-    bottom: float = -HOME
-    top: float = HOME
-
-    def is_like(self, other: "Window") -> bool:
-        """To within a pixel."""
-        return np.allclose(self, other, rtol=0, atol=1e-3 * (self.right - self.left))
-
-    def axes(self, points: int) -> tuple[np.ndarray, np.ndarray]:
-        return np.linspace(self.left, self.right, points), np.linspace(self.bottom, self.top, points)
 
 
 class Plane(Drawing):

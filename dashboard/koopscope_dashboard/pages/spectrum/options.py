@@ -6,7 +6,7 @@ import numpy as np
 import param
 
 from koopscope_dashboard.options import Options
-from koopscope_dashboard.plots.plane import HOME, Window
+from koopscope_dashboard.plots.window import HOME, Window
 
 REACH = (-1_000, 1_000)
 

@@ -20,12 +20,13 @@ from koopscope_dashboard.pages.spectrum.options import SpectrumOptions
 from koopscope_dashboard.pages.table import ModeTable
 from koopscope_dashboard.parts import Action, stacked
 from koopscope_dashboard.plots.drawing import measured
-from koopscope_dashboard.plots.plane import Plane, Window
+from koopscope_dashboard.plots.plane import Plane
+from koopscope_dashboard.plots.window import POINTS, Window
 from koopscope_dashboard.recipes import Recipe
 from koopscope_dashboard.store import Store
 from koopscope_dashboard.work.jobs import Work
 
-POINTS, PREVIEW_POINTS = 192, 80
+PREVIEW_POINTS = 80
 SETTLE = 0.2  # seconds after a preview: a slider still moving should not start a full fit
 HINT = "Click any point for its eigenfunction; scroll to zoom."
 SNAP = 0.0125  # widths of the window within which a click means an eigenvalue: some seven pixels
@@ -163,7 +164,7 @@ class SpectrumPage(Page):
         while window != self._window:
             window = self._window
             badge = "" if analysis.has(window) else "Sharpening…"
-            with closing(analysis.stages(window, partial(analysis.model.sharpen, *window.axes(POINTS)))) as fields:
+            with closing(analysis.stages(window, partial(analysis.model.sharpen, *window.axes()))) as fields:
                 for field in fields:
                     if window != self._window:
                         break
