@@ -9,6 +9,7 @@ import scipy.linalg
 from scipy.spatial.distance import cdist
 
 import koopscope as ks
+from koopscope.zubov.estimate import PROBES
 
 SYSTEMS = [ks.systems.UnitDisk(), ks.systems.ReversedVanDerPol(), ks.systems.TwoMachines()]
 
@@ -69,7 +70,16 @@ def dense_solve(basin):
     matrix[np.diag_indices_from(matrix)] += basin.ridge
     factors = scipy.linalg.lu_factor(matrix.T, overwrite_a=True, check_finite=False)
     coefficients = scipy.linalg.lu_solve(factors, 1 - weights, trans=1, check_finite=False)
-    return lambda points: (1 - kernel(points) @ coefficients).clip(0, 1)
+
+    def zeta(points):
+        return 1 - np.concatenate([kernel(some) @ coefficients for some in np.array_split(points, len(points) // 16)])
+
+    return lambda points: zeta(points).clip(0, 1)
+
+
+def dense_fit(basin):
+    """The least that a dense method does for a basin: one solve, and ζ at the probes from which a level is chosen."""
+    return dense_solve(basin)(basin.frame.draw(PROBES, 0))
 
 
 def timed(function):

@@ -14,7 +14,7 @@ from koopscope.spectral.measure import Measure, moments_of
 
 SHORTEST = 32
 MOST_ROWS = 300_000
-TRANSFORMED_AT_ONCE = 2**16  # values
+TRANSFORMED_AT_ONCE = 2**15  # values
 TAPERED = 0.15  # of the record, at each end
 
 

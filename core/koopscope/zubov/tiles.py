@@ -4,7 +4,7 @@ The centres within reach of a tile are gathered once, so that each of its points
 the compiler can vectorise. Coordinates are stored as (axis, point), and padded with zeros to four axes.
 """
 
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numba
 import numpy as np
@@ -13,8 +13,8 @@ from numba.extending import register_jitable
 AXES = 4
 SIDE = 0.35  # of a tile, in widths of the kernel
 
-_compiled = numba.njit(cache=True, nogil=True, fastmath=True, error_model="numpy", no_cfunc_wrapper=True)
-_inner = register_jitable(fastmath=True, error_model="numpy", no_cfunc_wrapper=True)
+_OPTIONS: dict[str, Any] = {"fastmath": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_compiled, _inner = numba.njit(cache=True, nogil=True, **_OPTIONS), register_jitable(**_OPTIONS)
 
 
 class Tiles(NamedTuple):
