@@ -11,7 +11,7 @@ import sys
 import tempfile
 
 import numpy as np
-from fit import best_time
+from peers import seconds
 from scipy.spatial import KDTree
 
 COUNT, SIZE, LANDMARKS, NEIGHBOURS = 20_000, 100, 1_000, 40
@@ -29,15 +29,15 @@ def time_datafold(path):
 
     landmarks = np.random.default_rng(0).permutation(points)[:LANDMARKS]
     wide, narrow = kernel(landmarks), kernel(points)
-    print(best_time(lambda: Roseland(wide, n_svdtriplet=SIZE, landmarks=landmarks).fit(points), 2))
-    print(best_time(lambda: DiffusionMaps(narrow, n_eigenpairs=SIZE).fit(points), 1))
+    print(seconds(lambda: Roseland(wide, n_svdtriplet=SIZE, landmarks=landmarks).fit(points)))
+    print(seconds(lambda: DiffusionMaps(narrow, n_eigenpairs=SIZE).fit(points)))
 
 
 def main(datafold_python=None):
     import koopscope as ks
 
     points = ks.systems.Lorenz().sample(COUNT - 1).states
-    ours = best_time(lambda: ks.diffusion.fit(points, SIZE, neighbours=NEIGHBOURS, landmarks=LANDMARKS).eigenvectors)
+    ours = seconds(lambda: ks.diffusion.fit(points, SIZE, neighbours=NEIGHBOURS, landmarks=LANDMARKS).eigenvectors)
     print(f"Koopscope: {ours:.2f} s")
     if datafold_python:
         with tempfile.TemporaryDirectory() as folder:
