@@ -31,9 +31,10 @@ parts.chips = ({ model }) => {
     const isChosen = ([, value]) => chosen().includes(value)
     chips.replaceChildren(...model.options.filter(isChosen).map(chip))
     const others = model.options.flatMap((option, index) => (isChosen(option) ? [] : [new Option(option[0], index)]))
-    menu.replaceChildren(make("option", { hidden: true, selected: true }, others.length ? "Add…" : "All are chosen"), ...others)
+    const prompt = make("option", { disabled: true, selected: true }, "Add…")
+    menu.replaceChildren(prompt, ...others)
   })
-  return labelled(model, [menu], make("div", { className: "chips" }, chips, menu))
+  return labelled(model, [menu], make("div", { className: "chips" }, menu, chips))
 }
 
 // One button for each choice. `marks(isChosen)` gives the properties that tell them apart.
@@ -49,7 +50,7 @@ function buttonsFor(model, holder, marks) {
 
 parts.segments = ({ model }) => {
   const group = make("div", { className: "segments", role: "group", ariaLabel: model.label })
-  return make("div", { className: "field inline" }, buttonsFor(model, group, (ariaPressed) => ({ ariaPressed })), explanation(model))
+  return make("div", { className: "field level" }, buttonsFor(model, group, (ariaPressed) => ({ ariaPressed })), explanation(model))
 }
 
 parts.tabs = ({ model }) => {

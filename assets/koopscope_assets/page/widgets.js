@@ -23,7 +23,7 @@ parts.switch = ({ model }) => {
     Object.assign(input, { checked: model.value, disabled: model.disabled })
     label.textContent = model.label
   })
-  return make("div", { className: "field inline" }, make("label", {}, input, label), explanation(model))
+  return make("div", { className: "field level" }, make("label", {}, input, label), explanation(model))
 }
 
 parts.entry = ({ model }) => {

@@ -16,7 +16,13 @@ def stacked(*parts: Any, **layout: Any) -> pn.Column:
 
 def wrapping(*parts: Any, gap: str = "0", align: str = "flex-start", **layout: Any) -> pn.Row:
     """A row that goes on in the next line. Give each part a width, or a `flex` among its styles."""
-    return pn.Row(*parts, styles={"flex-wrap": "wrap", "gap": gap, "align-items": align}, **(FILLING | layout))
+    styles = {
+        "flex-wrap": "wrap",
+        "gap": gap,
+        "align-items": align,
+        "min-width": "0",
+    }  # Panel's is the sum of the parts
+    return pn.Row(*parts, styles=styles, **(FILLING | layout))
 
 
 class Disclosure(Widget):
