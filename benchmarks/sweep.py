@@ -21,8 +21,8 @@ import xarray as xr
 from peers import PEERS, seconds
 from pydmd import HankelDMD
 from scipy.integrate import solve_ivp
-from scipy.signal import welch
-from zubov import dense_solve
+from spectral import lines_by_scipy
+from zubov import dense_fit
 
 import koopscope as ks
 from koopscope.dictionaries.radial import k_means
@@ -128,17 +128,17 @@ def forecast(rows):
 
 
 def spectral(rows):
-    """The spectral type, with its lines, by rows | SciPy `welch`, which only estimates a density"""
+    """The spectral type, with its lines, by rows | SciPy's lines alone"""
     path, values = beats(rows)
     data = ks.Snapshots.from_series(values)
-    return Case(lambda: ks.spectral.analyse(data), lambda: welch(values.T), (), {"page": "spectral-type"}, path)
+    return Case(lambda: ks.spectral.analyse(data), lambda: lines_by_scipy(values), (), {"page": "spectral-type"}, path)
 
 
 def stability(samples):
-    """The basin of damped Duffing, by samples | A dense solve of the same system"""
+    """The basin of damped Duffing, by samples | One dense solve, with its ζ"""
     basin = ks.zubov.fit(ks.systems.DampedDuffing(), samples=samples)
     link = {"page": "stability", "source": "damped-duffing", "view.samples": samples}
-    return Case(lambda: ks.zubov.fit(ks.systems.DampedDuffing(), samples=samples), lambda: dense_solve(basin), (), link)
+    return Case(lambda: ks.zubov.fit(ks.systems.DampedDuffing(), samples=samples), lambda: dense_fit(basin), (), link)
 
 
 SIZES = {

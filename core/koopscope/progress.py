@@ -33,15 +33,16 @@ def watching(watcher: Watcher) -> Iterator[None]:
 
 @contextmanager
 def shown() -> Iterator[None]:
-    """Draw the reports as a bar on standard error, which is cleared at the end; unless they are watched already."""
-    if is_watched():
+    """Draw the reports as a bar on standard error, unless they are watched already. A terminal's is then cleared."""
+    if _watcher.get():
         yield
         return
     from rich import console, markup, progress
 
     # By default rich captures standard output while a bar is live, and in a notebook it draws there.
     errors = console.Console(stderr=True, force_jupyter=False)
-    with progress.Progress(console=errors, transient=True, redirect_stdout=False, redirect_stderr=False) as bar:
+    bar = progress.Progress(console=errors, transient=errors.is_terminal, redirect_stdout=False, redirect_stderr=False)
+    with bar:
         row = bar.add_task("Working", total=None)
 
         def show(now: Progress | None) -> None:
@@ -50,10 +51,6 @@ def shown() -> Iterator[None]:
 
         with watching(show):
             yield
-
-
-def is_watched() -> bool:
-    return _watcher.get() is not None
 
 
 def report(task: str, done: float, total: float) -> None:

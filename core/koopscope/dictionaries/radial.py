@@ -12,7 +12,6 @@ from koopscope.errors import DataError
 from koopscope.estimation.basis import Basis
 from koopscope.estimation.features import Bound
 from koopscope.estimation.pairs import Pairs
-from koopscope.progress import checkpoint
 
 STATES_PER_CENTRE = 12
 LLOYD_STEPS = 8
@@ -60,14 +59,7 @@ class RadialBasis(Dictionary):
 
 
 def k_means(points: np.ndarray, count: int) -> np.ndarray:
-    """Lloyd's iteration from distinct points, one step at a time so that it can be cancelled."""
-    from scipy.cluster.vq import vq
+    """Lloyd's iteration from distinct points."""
+    from koopscope.diffusion.neighbours import lloyd  # that package imports this one
 
-    centres = np.random.default_rng(0).permutation(np.unique(points, axis=0))[:count]
-    for _ in range(LLOYD_STEPS):
-        checkpoint()
-        nearest, _ = vq(points, centres, check_finite=False)
-        totals, members = np.zeros_like(centres), np.bincount(nearest, minlength=len(centres))[:, None]
-        np.add.at(totals, nearest, points)
-        centres = np.where(members > 0, totals / members.clip(min=1), centres)
-    return centres
+    return lloyd(points, np.random.default_rng(0).permutation(np.unique(points, axis=0))[:count], LLOYD_STEPS)

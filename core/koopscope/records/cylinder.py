@@ -3,10 +3,10 @@
 import numpy as np
 import xarray as xr
 
+from koopscope import progress
 from koopscope.data import About, Snapshots
 from koopscope.records import folders
 from koopscope.records import wake_setup as setup
-from koopscope.records.meter import meter
 from koopscope.records.record import Record
 
 ABOUT = About(
@@ -60,8 +60,8 @@ def _simulate_once() -> np.ndarray:
     with folders.writing("cylinder"):
         vorticity = _stored()  # whoever held the lock before may have run it meanwhile
         if vorticity is None:
-            with meter("Simulating the cylinder wake", 1) as advance:
-                vorticity = wake_solver.simulate(advance)
+            with progress.shown():
+                vorticity = wake_solver.simulate(lambda done: progress.report("Simulating the cylinder wake", done, 1))
             with folders.replacing(folders.cache_folder() / setup.CACHE_NAME) as draft:
                 np.save(draft, vorticity, allow_pickle=False)
     return vorticity

@@ -14,9 +14,9 @@ import pooch
 import requests
 from requests.adapters import HTTPAdapter, Retry
 
+from koopscope import progress
 from koopscope.records import sources
 from koopscope.records.folders import cache_folder
-from koopscope.records.meter import meter
 
 CONNECTIONS = 8
 TIMEOUT = (5.0, 20.0)  # seconds to connect, and of silence afterwards
@@ -103,7 +103,7 @@ def download(
 
     with (
         requests.Session() as session,
-        meter(task, len(files)) as advance,
+        progress.shown(),
         ThreadPoolExecutor(CONNECTIONS, THREAD_NAME) as pool,
     ):
         for scheme in ("http://", "https://"):
@@ -114,7 +114,7 @@ def download(
                 finished, pending = wait(pending, REPORT_EVERY)
                 for future in finished:
                     future.result()
-                advance(sum(shares.values()))
+                progress.report(task, sum(shares.values()), len(files))
         finally:
             stop.set()
     return failures
