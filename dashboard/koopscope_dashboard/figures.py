@@ -10,8 +10,10 @@ from matplotlib.figure import Figure
 
 import koopscope as ks
 from koopscope.results.summary import duration
+from koopscope_dashboard.plots.contours import USUAL_LEVELS
+from koopscope_dashboard.plots.names import with_units
 
-LEVELS = [0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1.0]
+LEVELS = [0, *USUAL_LEVELS]
 MARKS: dict[str, dict[str, Any]] = {
     "unverified": {"marker": "x", "s": 9, "c": "#1b2530", "linewidths": 0.6},
     "undecided": {"marker": "o", "s": 16, "facecolors": "none", "edgecolors": "#1b2530", "linewidths": 0.6},
@@ -58,7 +60,7 @@ def mode(model: ks.Model, label: int | None = None) -> Picture:
     pairs = model.eigenpairs()
     chosen = pairs.isel(mode=0) if label is None else pairs.sel(mode=label)
     amplitude = ks.fields.wave(model, [int(chosen["mode"])])["amplitude"]
-    units = f" ({model.data.layout.units})" * bool(model.data.layout.units)
+    quantity = with_units("amplitude", model.data.layout.units)
     figure = Picture((5.6, 4.6), dpi=300, layout="constrained")
     axes = figure.subplots()
     if amplitude.ndim == 2:
@@ -67,10 +69,10 @@ def mode(model: ks.Model, label: int | None = None) -> Picture:
             "rasterized": True,
         }
         mesh = amplitude.reset_coords(drop=True).plot.pcolormesh(ax=axes, add_colorbar=False, vmin=0, **colours)
-        figure.colorbar(mesh, aspect=30).set_label(f"amplitude{units}", **PLAIN)
+        figure.colorbar(mesh, aspect=30).set_label(quantity, **PLAIN)
     elif amplitude.ndim < 2:
         axes.plot(amplitude[amplitude.dims[0]] if amplitude.ndim else [0], amplitude.values.ravel(), "o-", ms=3)
-        axes.set_ylabel(f"amplitude{units}", **PLAIN)
+        axes.set_ylabel(quantity, **PLAIN)
         for tick in axes.get_xticklabels():
             tick.set(**PLAIN)
     else:

@@ -66,6 +66,8 @@ def test_the_sea_ice_sections(stocked):
     }.items():
         stocked.tab(section)
         stocked.sees(words)
+    is_drawn = "(view) => view.model.title?.text == 'The whole record' && view.frame.bbox.height > 200"
+    stocked.until(f"[...Bokeh.index.all_views()].some({is_drawn})")
 
 
 def test_one_click_replaces_the_simulation_and_other_fields_follow(stocked):

@@ -115,8 +115,8 @@ def test_a_saved_result_reopens_with_its_numbers_and_its_view(tmp_path):
     first = opened("source=rotation&angle=0.5&count=300&dictionary=fourier&size=4")
     first.tools.takeaway(first.page).write(tmp_path / "saved.nc")
     app = dropped(opened("page=your-data"), tmp_path / "saved.nc")
-    assert app.page.headline.words == first.page.headline.words and "12.57" in app.page.tabs.card.saved.rows[0]
-    app.page.tabs.card.reopen.press()
+    assert app.page.headline.words == first.page.headline.words and "12.57" in app.page.tabs.card.saved.table.rows[0]
+    app.page.tabs.card.saved.reopen.press()
     settle(app.store.activity)
     assert app.store.recipe == first.store.recipe and app.store.page == "spectrum"
 

@@ -7,8 +7,6 @@ import holoviews as hv
 import holoviews.plotting.bokeh
 from holoviews.core.options import StoreOptions
 
-from koopscope_dashboard.plots.legend import LEGEND
-
 hv.Store.set_current_backend("bokeh")
 hv.renderer("bokeh").webgl = False  # slower than a canvas wherever the browser renders in software
 
@@ -23,6 +21,4 @@ def _set_options_alone(*arguments: Any, **keywords: Any) -> Any:
 
 StoreOptions.set_options = staticmethod(_set_options_alone)
 
-ABOVE: dict[str, Any] = {"legend_position": "top", "legend_opts": LEGEND | {"margin": 2, "location": "center"}}
-
-__all__ = ["ABOVE", "hv"]
+__all__ = ["hv"]

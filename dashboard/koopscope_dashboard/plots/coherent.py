@@ -6,6 +6,7 @@ import xarray as xr
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.backend import hv
 from koopscope_dashboard.plots.names import frequency_label
+from koopscope_dashboard.plots.overlays import around, chart, dots, logarithmic
 from koopscope_dashboard.plots.painting import LARGE_CLOUD, Painting
 
 CYCLES_SHOWN = 20
@@ -43,25 +44,15 @@ def course(result: xr.Dataset) -> hv.Curve:
     shown = result.isel(sample=slice(0, count, -(-count // MOST_POINTS)))
     times, label = style.time_axis(shown["time"].values, result.attrs["time_unit"])
     return hv.Curve((times, shown["function"].values.real)).opts(
-        color=style.BLUE, line_width=1.2, xlabel=label, ylabel="Re φ", padding=(0, 0.08), **style.CHART
+        color=style.BLUE, line_width=1.2, xlabel=label, ylabel="Re φ", yticks=3, padding=(0, 0.08), **style.CHART
     )
 
 
 def ranking(result: xr.Dataset, measure: str, label: str, chosen: int) -> hv.Overlay:
     """Each function's frequency against a `measure` of it; the `chosen` one is ringed."""
     frequency, height = result["frequency"].values, result[measure].values
-    logarithmic = measure == "energy"
-    limits = (height.min() / 1.5, height.max() * 1.6) if logarithmic else (0, 1.12)
-    points, look = np.c_[frequency, height], {"framewise": True}
-    return (
-        hv.Scatter(points).opts(color=style.BLUE, size=8, alpha=0.8, **look)
-        * hv.Scatter(points[chosen : chosen + 1]).opts(color=style.ORANGE, size=16, fill_alpha=0, line_width=2, **look)
-    ).opts(
-        logy=logarithmic,
-        xlim=(-0.02 * frequency.max(), 1.08 * frequency.max() + 1e-12),
-        ylim=limits,
-        xlabel=frequency_label(result.attrs["time_unit"]),
-        ylabel=label,
-        hooks=[style.ticking(yaxis=style.log_ticks(*limits))] if logarithmic else [],
-        **style.CHART,
-    )
+    ring = dots(frequency[[chosen]], height[[chosen]], "", style.ORANGE, 16, fill_alpha=0, line_width=2)
+    across = frequency_label(result.attrs["time_unit"])
+    look = logarithmic(y=around(height)) if measure == "energy" else {"ylim": (0, 1.12)}
+    look["xlim"] = -0.02 * frequency.max(), 1.08 * frequency.max() + 1e-12
+    return chart([dots(frequency, height, size=8, alpha=0.8), ring], across, label, **look)

@@ -52,6 +52,9 @@ class Drawing:
         plot.toolbar.update(**style.TOOLBAR)
         plot.grid.visible = grid
         self.view = pn.pane.Bokeh(plot, margin=0)
+        for dimension, axis in enumerate(plot.axis):
+            if isinstance(axis, models.LogAxis):
+                self.ticks(dimension, {})
         self.sources: dict[str, models.ColumnDataSource] = {}
         self._themed: list[tuple[models.Glyph, dict[str, Any]]] = []
 
@@ -106,7 +109,10 @@ class Drawing:
         _span(self.figure.y_range, self.figure.yaxis[0], values, label, margin)
 
     def ticks(self, dimension: int, labels: Mapping[Any, str]) -> None:
-        """Fix the ticks and grid lines of the x axis (0) or the y axis (1)."""
+        """Fix the ticks and grid lines of the x axis (0) or the y axis (1).
+
+        The first call adds a model, which is slow once the figure is on a page.
+        """
         axis, grid = self.figure.axis[dimension], self.figure.grid[dimension]
         if not isinstance(axis.ticker, models.FixedTicker):
             axis.ticker = grid.ticker = models.FixedTicker()

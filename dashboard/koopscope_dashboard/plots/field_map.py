@@ -47,11 +47,11 @@ def robust_limit(values: xr.DataArray) -> float:
 
 
 class FieldMap(Drawing):
-    """`height` and `width` are those of `Drawing.shape`. A `named` map shows the names of seas and parallels."""
+    """`height` and `width` are those of `Drawing.shape`."""
 
-    def __init__(self, name: str, height: str, width: str = "100cqw", named: bool = False) -> None:
+    def __init__(self, name: str, height: str, width: str = "100cqw") -> None:
         super().__init__(name, zooms=True, title=" ")
-        self._room, self._names = (height, width), ("degrees", "seas") * named
+        self._room = height, width
         self.geography: Geography | None = None
         self.figure.axis.visible = False
         self._colours = models.LinearColorMapper(palette=style.ICE, low=0, high=1, nan_color=UNANALYSED)
@@ -59,9 +59,6 @@ class FieldMap(Drawing):
         self.layer("land", models.Patch, fill_color=LAND, line_color=COAST, line_width=0.6)
         self.layer("hole", models.Patch, fill_color=HOLE, line_color=None)
         self.layer("graticule", models.Line, line_color=COAST, line_alpha=0.35, line_width=0.6)
-        if named:
-            self.layer("degrees", models.Text, text_color=COAST, **NAME)
-            self.layer("seas", models.Text, text_font_style="italic", background_fill_alpha=0.62, **ON_WHITE, **NAME)
         ring = {"marker": "circle_cross", "size": 14, "fill_color": None, "line_width": 2}
         self.layer("cell", models.Scatter, line_color=style.ORANGE, **ring)
         self._bar = models.ColorBar(color_mapper=self._colours, title=" ", height=10, padding=4)
@@ -80,9 +77,6 @@ class FieldMap(Drawing):
         self.up(geography.extent[2:], geography.y_name)
         for part in ("land", "hole", "graticule"):
             self.put(part, *np.array(getattr(geography, part), np.float32))
-        for part in self._names:
-            x, y, text = ([place[column] for place in getattr(geography, part)] for column in range(3))
-            self.put(part, x, y, text=text)
         self.clear("cell")
 
     def show(self, field: xr.DataArray, scale: Scale, title: str) -> None:
@@ -97,15 +91,26 @@ class FieldMap(Drawing):
         self._bar.title, self.figure.title.text = style.literal(scale.title), style.literal(title)
 
 
-class CycleMap(FieldMap):
+class ModeMap(FieldMap):
+    """It names the seas and the parallels, and can play a cycle."""
+
     def __init__(self, name: str, height: str) -> None:
-        super().__init__(name, height, named=True)
+        super().__init__(name, height)
+        self.layer("degrees", models.Text, text_color=COAST, **NAME)
+        self.layer("seas", models.Text, text_font_style="italic", background_fill_alpha=0.7, **ON_WHITE, **NAME)
         corner = {"anchor": "bottom_left", "x_offset": 6, "y_offset": -6, "text_font_size": "13px", "padding": 4}
         self.layer("clock", models.Text, **LABEL | ON_WHITE | corner)
         self._wave = style.empty_source(f"{name} wave", "re", "im", "captions")
         self.figure.tags = [self._wave]  # no glyph draws it, so this is what takes it to the browser
         shown = {part: self.sources[part] for part in ("pixels", "clock")}
         self._wave.js_on_change("data", models.CustomJS(args=shown, code=CYCLE_SCRIPT))
+
+    def place(self, geography: Geography) -> None:
+        if geography is not self.geography:
+            for part, places in {"degrees": geography.degrees, "seas": geography.seas}.items():
+                x, y, text = ([place[column] for place in places] for column in range(3))
+                self.put(part, x, y, text=text)
+        super().place(geography)
 
     def show(self, field: xr.DataArray, scale: Scale, title: str) -> None:
         self.stop()

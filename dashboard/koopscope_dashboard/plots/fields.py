@@ -6,9 +6,10 @@ import numpy as np
 import xarray as xr
 
 from koopscope_dashboard.plots import style
-from koopscope_dashboard.plots.backend import ABOVE, hv
+from koopscope_dashboard.plots.backend import hv
 from koopscope_dashboard.plots.geography import short_sea_name
 from koopscope_dashboard.plots.names import period_name
+from koopscope_dashboard.plots.overlays import chart, dashed, line
 
 SMALLEST_SHARE = 0.02  # a sea with less than this of every mode is left out
 
@@ -19,10 +20,9 @@ def hidden_envelopes(hidden: xr.Dataset) -> hv.Overlay:
     curves = []
     for index in range(hidden.sizes["mode"]):
         mode, colour = hidden.isel(mode=index), style.CYCLE[index % len(style.CYCLE)]
-        size = hv.Curve((times, np.abs(mode["eigenfunction"].values)), label=_period(mode))
-        curves.append(size.opts(color=colour, line_width=1.5))
-        curves.append(hv.Curve((times, mode["envelope"].values)).opts(color=colour, line_dash="dashed", line_width=1))
-    return hv.Overlay(curves).opts(xlabel=label, ylabel="|φ|", **ABOVE, **style.CHART)
+        curves.append(line(times, np.abs(mode["eigenfunction"]), _period(mode), colour, line_width=1.5))
+        curves.append(dashed(times, mode["envelope"], "", colour, line_width=1))
+    return chart(curves, label, "|φ|")
 
 
 def hidden_waves(hidden: xr.Dataset, shown: int = 4) -> hv.Overlay:
@@ -33,17 +33,16 @@ def hidden_waves(hidden: xr.Dataset, shown: int = 4) -> hv.Overlay:
         mode = hidden.isel(mode=index)
         values = mode["eigenfunction"].values.real
         scaled = (values - values.mean()) / np.ptp(values) - 1.15 * index
-        curves.append(hv.Curve((times, scaled)).opts(color=style.CYCLE[index], line_width=1))
+        curves.append(line(times, scaled, "", style.CYCLE[index], line_width=1))
         ticks.append((-1.15 * index, _period(mode)))
-    return hv.Overlay(curves).opts(xlabel=label, ylabel="Re φ", hooks=[style.ticking(yaxis=ticks)], **style.CHART)
+    return chart(curves, label, "Re φ", hooks=[style.ticking(yaxis=ticks)])
 
 
 def extent(table: xr.Dataset) -> hv.Overlay:
     times, label = style.time_axis(table["time"].values, "month")
-    return (
-        hv.Curve((times, table["extent"].values), label="monthly").opts(color=style.BLUE, line_width=1)
-        * hv.Curve((times, table["running_mean"].values), label="12-month mean").opts(color=style.RED, line_width=2.5)
-    ).opts(xlabel=label, ylabel=f"extent ({table.attrs['units']})", **ABOVE, **style.CHART)
+    monthly = line(times, table["extent"], "monthly", line_width=1)
+    mean = line(times, table["running_mean"], "12-month mean", style.RED, line_width=2.5)
+    return chart([monthly, mean], label, f"extent ({table.attrs['units']})")
 
 
 def shares(table: xr.DataArray, names: list[str]) -> hv.Overlay:
@@ -61,9 +60,7 @@ def shares(table: xr.DataArray, names: list[str]) -> hv.Overlay:
     numbers = hv.Labels([(sea, name, f"{share:.0f}") for sea, name, share in cells], ["sea", "mode"], "text").opts(
         text_font_size="11px", text_color=style.ink(False)
     )
-    return (heat * numbers).opts(
-        xlabel="", ylabel="", xrotation=35, invert_yaxis=True, **style.CHART | {"show_grid": False}
-    )
+    return chart([heat, numbers], "", "", xrotation=35, invert_yaxis=True, show_grid=False)
 
 
 def lagged_correlations(table: xr.DataArray) -> hv.Image:

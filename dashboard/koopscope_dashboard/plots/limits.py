@@ -1,13 +1,12 @@
 """Charts of an attempt's error, and of EDMD's convergence to resonances."""
 
-from typing import Any
-
 import numpy as np
 import xarray as xr
 
 from koopscope.limits import EFFORTS
 from koopscope_dashboard.plots import style
-from koopscope_dashboard.plots.backend import ABOVE, hv
+from koopscope_dashboard.plots.backend import hv
+from koopscope_dashboard.plots.overlays import around, chart, dashed, dots, line, logarithmic
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 ROUNDING = 1e-16
@@ -24,19 +23,19 @@ def power_of_ten(exponent: int) -> str:
 def against_effort(errors: xr.Dataset, effort: int) -> hv.Overlay:
     efforts = errors["effort"].values
     layers = [
-        _line(efforts, errors["edmd_error"], "EDMD", style.GREY, line_dash="dashed"),
-        _line(efforts, errors["error"], "verified answer", style.ORANGE),
-        _dots([effort], [errors["error"].sel(effort=effort).item()], "this attempt", style.ORANGE, size=11),
+        dashed(efforts, errors["edmd_error"], "EDMD"),
+        line(efforts, errors["error"], "verified answer", style.ORANGE),
+        dots([effort], [errors["error"].sel(effort=effort).item()], "this attempt", style.ORANGE, size=11),
     ]
     top = 1.1 * max(errors["error"].max().item(), errors["edmd_error"].max().item())
-    return _chart(layers, "effort", "distance from truth", xlim=(0.7, EFFORTS[-1] + 0.3), ylim=(0, top))
+    return chart(layers, "effort", "distance from truth", xlim=(0.7, EFFORTS[-1] + 0.3), ylim=(0, top))
 
 
 def against_wavenumber(result: xr.Dataset) -> hv.Overlay:
     """Always three curves, so that a live chart keeps its layers when a map has fewer resonances."""
     error = result["size_error"].pad(target=(0, 3 - result.sizes["target"])).clip(min=ROUNDING)
     layers = [
-        _line(result["wavenumber"], error.isel(target=rank), label, style.CYCLE[rank])
+        line(result["wavenumber"], error.isel(target=rank), label, style.CYCLE[rank])
         for rank, label in enumerate(["leading resonance", "second", "third"])
     ]
     return _falling(layers, "largest wavenumber K", "error, with infinite data", error)
@@ -45,21 +44,19 @@ def against_wavenumber(result: xr.Dataset) -> hv.Overlay:
 def against_count(result: xr.Dataset) -> hv.Overlay:
     counts, error = result["count"].values, result["count_error"].values
     rate = np.exp(np.mean(np.log(error * counts**0.5))) / counts**0.5
-    layers = [_line(counts, rate, "slope −1/2", style.GREY, line_dash="dashed"), _dots(counts, error, "measured")]
-    limits = {"xlim": (counts[0] / 1.3, counts[-1] * 1.3), "ylim": (error.min() / 1.5, error.max() * 1.5)}
-    ticks = style.ticking(xaxis=style.log_ticks(*limits["xlim"], 5), yaxis=style.log_ticks(*limits["ylim"], 5))
-    return _chart(layers, "random snapshots M", "sampling error", logx=True, logy=True, hooks=[ticks], **limits)
+    layers = [dashed(counts, rate, "slope −1/2"), dots(counts, error, "measured")]
+    return chart(layers, "random snapshots M", "sampling error", **logarithmic(5, x=around(counts), y=around(error)))
 
 
 def graph(result: xr.Dataset) -> hv.Overlay:
     image = result["image"].values % (2 * np.pi)
     image[np.diff(image, prepend=0) < 0] = np.nan
     layers = [
-        _line([0, 2 * np.pi], [0, 2 * np.pi], "x", style.GREY, line_dash="dashed"),
-        _line(result["x"], image, "f(x)"),
+        dashed([0, 2 * np.pi], [0, 2 * np.pi], "x"),
+        line(result["x"], image, "f(x)"),
     ]
     ticks = ROUND_THE_CIRCLE["xticks"]
-    return _chart(layers, "x", "next x", ylim=(0, 2 * np.pi), yticks=ticks, **ROUND_THE_CIRCLE)
+    return chart(layers, "x", "next x", ylim=(0, 2 * np.pi), yticks=ticks, **ROUND_THE_CIRCLE)
 
 
 def densities(result: xr.Dataset) -> hv.Overlay:
@@ -75,17 +72,17 @@ def mode(result: xr.Dataset, side: str) -> hv.Overlay:
     sizes = np.abs(result[side].values)
     looks = [("K", style.BLUE, 1.2), ("K/2", style.ORANGE, 1.5), ("K/4", style.GREEN, 2)]
     layers = [
-        _line(result["x"], size, label, colour, line_width=width)
+        line(result["x"], size, label, colour, line_width=width)
         for size, (label, colour, width) in zip(sizes[::-1], looks, strict=True)
     ]
-    return _chart(layers, "x", f"|{side} mode|", ylim=(0, 1.05 * sizes.max()), **ROUND_THE_CIRCLE)
+    return chart(layers, "x", f"|{side} mode|", ylim=(0, 1.05 * sizes.max()), **ROUND_THE_CIRCLE)
 
 
 def projection_errors(result: xr.Dataset) -> hv.Overlay:
     errors = result[["truncation", "least_squares"]].clip(min=ROUNDING)
     layers = [
-        _line(result["wavenumber"], errors["truncation"], "Fourier series, cut off", style.ORANGE),
-        _dots(result["wavenumber"], errors["least_squares"], "least squares on the samples"),
+        line(result["wavenumber"], errors["truncation"], "Fourier series, cut off", style.ORANGE),
+        dots(result["wavenumber"], errors["least_squares"], "least squares on the samples"),
     ]
     return _falling(layers, "largest wavenumber K", "error in cos f(x)", errors.to_dataarray())
 
@@ -93,8 +90,8 @@ def projection_errors(result: xr.Dataset) -> hv.Overlay:
 def correlations(result: xr.Dataset) -> hv.Overlay:
     sizes = abs(result["correlation"]).clip(min=ROUNDING)
     layers = [
-        _line(result["lag"], result["decay"], "|λ|ⁿ of the leading resonance", style.ORANGE),
-        _dots(result["lag"], sizes, "a smooth observable"),
+        line(result["lag"], result["decay"], "|λ|ⁿ of the leading resonance", style.ORANGE),
+        dots(result["lag"], sizes, "a smooth observable"),
     ]
     return _falling(layers, "lag n (steps)", "|autocorrelation|", sizes)
 
@@ -102,38 +99,26 @@ def correlations(result: xr.Dataset) -> hv.Overlay:
 def residuals(result: xr.Dataset) -> hv.Overlay:
     arc = np.linspace(0, np.pi / 2, 91)
     layers = [
-        _line(np.cos(arc), np.sin(arc), "√(1 − |λ|²)", style.ORANGE),
-        _dots(np.abs(result["eigenvalue"]), result["residual"], "EDMD's eigenvalues"),
+        line(np.cos(arc), np.sin(arc), "√(1 − |λ|²)", style.ORANGE),
+        dots(np.abs(result["eigenvalue"]), result["residual"], "EDMD's eigenvalues"),
     ]
     top = 1.1 * max(result["residual"].max().item(), 1)
-    return _chart(layers, "|λ|", "L² residual", xlim=(-0.02, 1.03), ylim=(-0.05, top))
-
-
-def _line(x: Any, y: Any, label: str, colour: str = style.BLUE, **look: Any) -> hv.Curve:
-    return hv.Curve((np.asarray(x), np.asarray(y)), label=label).opts(color=colour, framewise=True, **look)
-
-
-def _dots(x: Any, y: Any, label: str, colour: str = style.BLUE, size: int = 7) -> hv.Scatter:
-    return hv.Scatter((np.asarray(x), np.asarray(y)), label=label).opts(color=colour, size=size, framewise=True)
+    return chart(layers, "|λ|", "L² residual", xlim=(-0.02, 1.03), ylim=(-0.05, top))
 
 
 def _compared(result: xr.Dataset, labels: dict[str, str], up: str) -> hv.Overlay:
     """Two functions round the circle, the second dashed over the first."""
     first, second = labels
     layers = [
-        _line(result["x"], result[first], labels[first]),
-        _line(result["x"], result[second], labels[second], style.ORANGE, line_dash="dashed"),
+        line(result["x"], result[first], labels[first]),
+        dashed(result["x"], result[second], labels[second], style.ORANGE),
     ]
     top = 1.1 * result[[first, second]].to_dataarray().max().item()
-    return _chart(layers, "x", up, ylim=(0, top), **ROUND_THE_CIRCLE)
+    return chart(layers, "x", up, ylim=(0, top), **ROUND_THE_CIRCLE)
 
 
 def _falling(layers: list[hv.Element], across: str, up: str, values: xr.DataArray) -> hv.Overlay:
     """A logarithmic axis from 1 down to the least of the values."""
     lowest = min(int(np.floor(np.log10(values.min().item()))), -1)
     ticks = [(10.0**exponent, power_of_ten(exponent)) for exponent in range(0, lowest - 1, lowest // 4)]
-    return _chart(layers, across, up, logy=True, ylim=(10.0**lowest / 2, 2), hooks=[style.ticking(yaxis=ticks)])
-
-
-def _chart(layers: list[hv.Element], across: str, up: str, **look: Any) -> hv.Overlay:
-    return hv.Overlay(layers).opts(xlabel=across, ylabel=up, **ABOVE, **look, **style.CHART)
+    return chart(layers, across, up, logy=True, ylim=(10.0**lowest / 2, 2), hooks=[style.ticking(yaxis=ticks)])

@@ -1,6 +1,7 @@
 """A HoloViews chart that is redrawn in place."""
 
 import panel as pn
+from bokeh import themes
 
 from koopscope_dashboard.parts import stacked
 from koopscope_dashboard.plots.backend import hv
@@ -9,7 +10,8 @@ from koopscope_dashboard.plots.backend import hv
 class LiveChart:
     def __init__(self, height: str) -> None:
         """`height` is a CSS length."""
-        self.view = stacked(sizing_mode=None, styles={"width": "100%", "height": height, "flex": "none"})
+        # Without a height in pixels too, Panel would make every box around it stretch upward as the chart does.
+        self.view = stacked(height=1, margin=(4, 0), styles={"height": height, "flex": "none"})
         self._pipe: hv.streams.Pipe | None = None
         self._kind: object = None
 
@@ -24,4 +26,5 @@ class LiveChart:
     def replace(self, picture: hv.core.Dimensioned) -> None:
         self._pipe = hv.streams.Pipe(picture)
         chart = hv.DynamicMap(lambda data: data, streams=[self._pipe])
-        self.view.objects = [pn.pane.HoloViews(chart, sizing_mode="stretch_both", margin=0, linked_axes=False)]
+        look = {"sizing_mode": "stretch_both", "margin": 0, "theme": themes.default}  # the browser does the theming
+        self.view.objects = [pn.pane.HoloViews(chart, linked_axes=False, **look)]

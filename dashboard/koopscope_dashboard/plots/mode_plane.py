@@ -1,5 +1,7 @@
 """Eigenvalues by frequency and decay rate, and their sorted residuals."""
 
+from typing import Any
+
 import numpy as np
 import xarray as xr
 from bokeh import models
@@ -18,7 +20,7 @@ FASTEST = 3.0
 SNAP = 9  # pixels, in a frame of about this size:
 FRAME = np.array([420, 200])
 RATES = np.array([-0.1, -0.01, -0.001, 0, 0.001, 0.01, 0.1, 1])
-BORDERS = {"min_border_left": 66, "min_border_right": 96}  # so that the two charts line up
+BORDERS: dict[str, Any] = {"min_border_left": 66, "min_border_right": 96}  # so that the two charts line up
 
 
 def judged_by(pairs: xr.Dataset) -> str:
@@ -48,6 +50,7 @@ class ModePlane(Drawing):
         )
         self.figure.add_layout(self._bar, "right")
         self.figure.add_tools(style.number_tips([marks], period="period", decay_time="decay", residual="residual"))
+        self.ticks(1, {})
         self._places: dict[int, tuple[float, float]] = {}
         self._framed: object = None
 
@@ -90,7 +93,7 @@ class SortedResiduals(Drawing):
         layers = {
             "tolerance": (models.Line, {"line_color": style.RED, "line_width": 1.5}),
             "noise floor": (models.Line, {"line_color": style.GREY, "line_width": 1.5, "line_dash": "dashed"}),
-            "elbow": (models.Scatter, {"line_color": style.ORANGE, "line_width": 2.5, "marker": "x", "size": 12}),
+            "elbow": (models.Scatter, {"line_color": style.ORANGE, "line_width": 2, "marker": "x", "size": 12}),
         }
         self.legend("right", {name: self.layer(name, kind, **look) for name, (kind, look) in layers.items()})
 

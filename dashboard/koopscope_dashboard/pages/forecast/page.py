@@ -33,7 +33,7 @@ from koopscope_dashboard.work.jobs import Work
 SERIES = "lorenz"
 STEADY_AFTER = 0.25  # seconds; a slider that is still moving starts no backtest
 SHORTEST_HISTORY = 24  # steps before the start, in the fan chart
-HEIGHT, MAP_HEIGHT = room(less=270, share=0.58, least=250), room(less=335, share=0.58, least=230)
+HEIGHT, MAP_HEIGHT = room(less=270, share=0.58, least=250), room(less=335, share=0.58, least=268)
 
 
 class ForecastPage(Page):

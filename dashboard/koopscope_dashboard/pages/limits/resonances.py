@@ -33,7 +33,7 @@ class Resonances(View):
     def __init__(self, page: Host) -> None:
         super().__init__(page)
         expert = OptionsForm(self.options, *EXPERT, width=CONTROL_WIDTH - 30)
-        self.controls.append(Fold("Shape of the map", expert.view, margin=(6, 14)).view)
+        self.controls.append(Fold("Shape of the map", *expert.controls.values(), margin=(6, 14)).view)
         self.plane = page.themed(AnswerPlane("resonances", "resonances", edmd="EDMD, with infinite data"))
         self.charts = [LiveChart(room(less=280, share=0.5, least=200)) for _ in range(2)]
         self._topic_below = ""

@@ -37,7 +37,7 @@ class Traps(View):
     def __init__(self, page: Host) -> None:
         super().__init__(page)
         self.plane = page.themed(AnswerPlane("trap", "truth", found="verified", edmd="EDMD", decoy="decoy's truth"))
-        self.portrait, self.errors = PortraitFigure(), LiveChart(room(less=330, share=0.5, least=190))
+        self.portrait, self.errors = PortraitFigure(), LiveChart(room(less=345, share=0.5, least=190))
         self._curve: object = None
         self.view = measured(columns(self.plane.view, measured(stretching(self.portrait.view, self.errors.view))))
 

@@ -11,7 +11,7 @@ from koopscope_dashboard.pages.limits.options import LimitsOptions
 from koopscope_dashboard.pages.sections import Section, SectionedPage
 from koopscope_dashboard.parts import stacked
 
-CONTROL_WIDTH = 238
+CONTROL_WIDTH = 242
 
 Host = SectionedPage[LimitsOptions]
 
@@ -22,7 +22,7 @@ class View(Section[LimitsOptions]):
     def __init__(self, page: Host) -> None:
         super().__init__(page)
         self.form = OptionsForm(self.options, *self.listed, width=CONTROL_WIDTH)
-        self.controls = stacked(self.form.view)
+        self.controls = stacked(*self.form.controls.values())
         cast(pn.Column, page.controls).append(self.controls)
 
     def refresh(self) -> None:

@@ -51,7 +51,7 @@ class ModesPage(SectionedPage[Findings]):
         self.plane, self.residuals, self.table = ModePlane(), SortedResiduals(), ModeTable(self.pick_mode)
         self.viewer = Viewer(self)
         self.add_sections(SEA_ICE_SECTIONS, "section", margin=(10, 0, 0, 0))
-        self.on_change(lambda: self.options.mode == self._label or self._follow_choice(), "mode")
+        self.on_change(lambda: None if self.options.mode == self._label else self._follow_choice(), "mode")
         self.on_change(self._follow_choice, "twin")
         self.options.reset_with(store, "source", "mode", "time", "x", "y")
         self.options.reset_with(store, "recipe", "added")
@@ -100,10 +100,12 @@ class ModesPage(SectionedPage[Findings]):
         self.options.mode = label
 
     def result(self) -> xr.Dataset | None:
-        return self.findings and self.findings.shared(ks.findings.with_maps)
+        return None if self.findings is None else self.findings.shared(ks.findings.with_maps)
 
     def numbers(self) -> xr.Dataset | None:
-        return self.findings and self.findings.pairs.assign(chosen=self.findings.pairs["mode"] == self._label)
+        if self.findings is None:
+            return None
+        return self.findings.pairs.assign(chosen=self.findings.pairs["mode"] == self._label)
 
     def script(self) -> str:
         return WITH_MAPS

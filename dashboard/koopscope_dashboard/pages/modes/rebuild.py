@@ -4,14 +4,13 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import panel as pn
 from bokeh import events
 
 import koopscope as ks
+from koopscope.forecasting.timing import label as time_name
 from koopscope_dashboard import analyses
-from koopscope_dashboard.exports import report
-from koopscope_dashboard.pages.base import columns
+from koopscope_dashboard.pages.base import columns, stretching
 from koopscope_dashboard.pages.cells import Cells, arrows
 from koopscope_dashboard.pages.modes.findings import Findings, Host
 from koopscope_dashboard.pages.sections import OnScreen, Section
@@ -22,6 +21,7 @@ from koopscope_dashboard.parts import (
     Slider,
     Text,
     stacked,
+    wrapping,
 )
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.chart import Curves
@@ -61,32 +61,28 @@ class Rebuild(Section[Findings]):
 
     def __init__(self, page: Host) -> None:
         super().__init__(page)
-        self.choice = page.control(MultiChoice, "added", self._choose, value=[], margin=(10, 0, 4, 0))
+        self.choice = page.control(MultiChoice, "added", self._choose, value=[], margin=(4, 0))
         self.step = page.control(Slider, "time", value=0, margin=(4, 0))
         shortcuts = [
-            Button(label, partial(self._shortcut, groups), f"Add up these groups: {', '.join(groups)}", look="plain")
+            Button(label, partial(self._shortcut, groups), f"Add up these groups: {', '.join(groups)}")
             for label, groups in SHORTCUTS.items()
         ]
-        self.note, self.cell_note = Text("caption", align="center"), Text("caption", align="center")
-        half = "max(50cqw - 10px, 300px)"
-        self.maps = {
-            name: FieldMap(f"{name} map", room(less=330, least=380), half, True) for name in ("observed", "rebuilt")
-        }
+        self.note, self.cell_note = Text("caption"), Text("caption", align="center")
+        size = room(less=460, least=320), "max(50cqw - 10px, 300px)"
+        self.maps = {name: FieldMap(f"{name} map", *size) for name in ("observed", "rebuilt")}
         for chart in self.maps.values():
             chart.figure.on_event(events.Tap, lambda tap: self.options.param.update(x=tap.x, y=tap.y))
-        self.series = Curves("cell", 230, LINES)
+        self.series = Curves("cell", 200, LINES)
         self._frames, self._trace = OnScreen(), OnScreen()
         self._marked: tuple[Cells, int] | None = None
-        self.view = stacked(
-            self.choice,
-            pn.Row(self.note, *shortcuts, sizing_mode="stretch_width", margin=0),
-            self.step,
-            measured(columns(*(chart.view for chart in self.maps.values()))),
-            pn.Row(self.cell_note, Buttons(*arrows(self._move)), sizing_mode="stretch_width", margin=0),
-            self.series.view,
-        )
+        controls = stretching(self.choice, wrapping(*shortcuts, gap="6px", margin=(2, 0, 8, 0)), self.note, basis=380)
+        maps = wrapping(*(chart.view for chart in self.maps.values()), gap="8px 20px")
+        maps.styles = maps.styles | {"flex": "0 1 auto", "width": "max-content"}
+        cell = pn.Row(self.cell_note, Buttons(*arrows(self._move)), sizing_mode="stretch_width", margin=0)
+        self.view = stacked(measured(columns(maps, controls)), self.step, cell, self.series.view)
 
     def work(self, findings: Findings) -> Work:
+        assert findings.geography is not None
         options, names = self.options, mode_names(findings.pairs)
         labels = [label for label in names if str(label) in options.added.split()]
         labels = labels if options.added else findings.leading(RANKED_WITHOUT_VERDICTS)
@@ -119,11 +115,7 @@ class Rebuild(Section[Findings]):
 
     def _draw_frames(self, total: Sum, row: int) -> Work:
         data, frame = total.field.data, total.field.frames(row).isel(time=0)
-        time = frame["time"].values
-        if time.dtype.kind != "M":
-            when = f"t = {time:g} {data.time_unit}"
-        else:
-            when = f"{pd.Timestamp(time):%B %Y}" if data.time_unit == "month" else report.cell(time)
+        when = time_name(data, total.field.rows[row])
         yield partial(self.step.show, row, end=len(total.field.times) - 1, reading=when)
         titles = ("Simulated", "Rebuilt from simulated data") if data.about.simulated else ("Observed", "Rebuilt")
         for (name, chart), title in zip(self.maps.items(), titles, strict=True):
@@ -132,11 +124,11 @@ class Rebuild(Section[Findings]):
     def _draw_cell(self, total: Sum, cell: int) -> Work:
         data, cells = total.field.data, total.cells
         series = total.field.series(**dict(zip(cells.axes, cells.positions[cell], strict=True)))
-        times, label = style.time_axis(series["time"].values, data.time_unit)
+        times, across = style.time_axis(series["time"].values, data.time_unit)
         curves = [series[name].values.real for name in self.maps]
         yield partial(setattr, self, "_marked", (cells, cell))
         for chart in self.maps.values():
             yield partial(chart.put, "cell", *cells.positions[cell, :, None])
         lead = f"The cell at {cells.name(cell)}{' (simulated)' * data.about.simulated}."
         yield partial(self.cell_note.say, "Click either map for another cell.", lead)
-        yield partial(self.series.show, times, curves, label, data.layout.units)
+        yield partial(self.series.show, times, curves, across, data.layout.units)

@@ -17,7 +17,7 @@ from koopscope_dashboard.pages.modes.findings import Findings, Host
 from koopscope_dashboard.parts import Segments, Switch, Text
 from koopscope_dashboard.plots import style
 from koopscope_dashboard.plots.drawing import measured, room
-from koopscope_dashboard.plots.field_map import CycleMap, Scale, robust_limit
+from koopscope_dashboard.plots.field_map import ModeMap, Scale, robust_limit
 from koopscope_dashboard.plots.names import mode_names, with_units
 from koopscope_dashboard.recipes import Recipe
 from koopscope_dashboard.work import cache
@@ -33,9 +33,9 @@ class Viewer:
         self._job, self._options = page.new_job(), page.options
         self._shown: tuple[Findings, int, xr.Dataset] | None = None
         self._answered: WaveRequest | None = None
-        self.map, self.caption = CycleMap("mode map", room(less=335, least=340)), Text("caption", min_height=42)
+        self.map, self.caption = ModeMap("mode map", room(less=335, least=340)), Text("caption", min_height=42)
         self.choice = page.control(Segments, "show", value="amplitude", options={"Amplitude": "amplitude"})
-        self.together = page.control(Switch, "twin", self._combine, value=False, width=150, align="center")
+        self.together = page.control(Switch, "twin", self._combine, value=False, width=150, margin=(4, 18))
         page.on_change(self._draw, "show")
         controls = pn.Row(self.choice, self.together, height=36, margin=0)
         self.view = measured(stretching(controls, self.caption, self.map.view, basis=410))

@@ -7,9 +7,9 @@ from typing import Any, ClassVar
 import xarray as xr
 
 import koopscope as ks
-from koopscope.results.eigenpairs import FEWEST_CYCLES
 from koopscope.results.summary import duration
 from koopscope.spectral.embedding import most_delays
+from koopscope.spectral.oscillation import oscillates
 from koopscope.spectral.series import Series
 from koopscope_dashboard.options import OptionsForm
 from koopscope_dashboard.pages.base import columns, stretching
@@ -93,14 +93,8 @@ class RankedFunctions(Section[Subject]):
         self.result, self.script = result, script
 
 
-def _oscillates(functions: xr.Dataset) -> xr.DataArray:
-    """A trend has a strongest frequency too, but the record holds too few of its cycles."""
-    span = functions.sizes["sample"] * functions.attrs["spacing"] * functions.attrs["dt"]
-    return abs(functions["frequency"]) * span >= FEWEST_CYCLES
-
-
 def _period(function: xr.Dataset) -> str:
-    if not _oscillates(function):
+    if not oscillates(function):
         return "is too slow to tell from a trend"
     return f"has a period of {duration(1 / abs(function['frequency'].item()), function.attrs['time_unit'])}"
 
@@ -108,7 +102,7 @@ def _period(function: xr.Dataset) -> str:
 class Patterns(RankedFunctions):
     title = "Coherent patterns"
     follows = main = ("kernel", "delays", "pattern")
-    dimension, measure = "pattern", ("purity", "share at that frequency")
+    dimension, measure = "pattern", ("purity", "share of variance")
     method = (
         "Patterns are the leading eigenfunctions of a kernel on delay windows. As the window grows, they pair up "
         "into oscillations of one frequency wherever the system has eigenvalues. SSA finds the frequencies that the "
@@ -120,8 +114,8 @@ class Patterns(RankedFunctions):
         return ks.spectral.patterns, {"method": self.options.kernel, "delays": delays}
 
     def words(self, result: xr.Dataset, chosen: xr.Dataset) -> str:
-        about, pure = result.attrs, int(((result["purity"] > 0.9) & _oscillates(result)).sum())
-        share = f", and keeps {chosen['purity'].item():.0%} there" * bool(_oscillates(chosen))
+        about, pure = result.attrs, int(((result["purity"] > 0.9) & oscillates(result)).sum())
+        share = f", and keeps {chosen['purity'].item():.0%} there" * bool(oscillates(chosen))
         window = duration(about["delays"] * about["stride"] * about["dt"], about["time_unit"], 2)
         return (
             f"With windows of {window}, {pure or 'none'} of the {result.sizes['pattern']} leading patterns "

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import ClassVar
 
-import numpy as np
 import xarray as xr
 
 import koopscope as ks
@@ -15,6 +14,7 @@ from koopscope_dashboard.parts import Text, stacked
 from koopscope_dashboard.plots import stability
 from koopscope_dashboard.plots.drawing import room
 from koopscope_dashboard.plots.live import LiveChart
+from koopscope_dashboard.wording import number
 from koopscope_dashboard.work.cache import shared
 from koopscope_dashboard.work.jobs import Work
 
@@ -37,10 +37,10 @@ class Distance(Diagnostic):
         yield partial(self._show, shared(ks.zubov.against_distance, basin))
 
     def _show(self, table: xr.Dataset) -> None:
-        errors, worst = table["rms_error"].values, int(np.argmax(table["rms_error"].values))
+        errors, distances = table["rms_error"].values, table["distance"].values
         self.caption.say(
-            f"The {table.attrs['measure']} is {errors[0]:.2g} next to the equilibrium, in root mean square, and peaks "
-            f"at {errors[worst]:.2g}, {table['distance'].values[worst]:.2f} half-widths of the box away."
+            f"The {table.attrs['measure']} is {number(errors[0], 2)} next to the equilibrium, in root mean square, and "
+            f"peaks at {number(errors.max(), 2)}, {distances[errors.argmax()]:.2f} half-widths of the box away."
         )
         self.charts[0].replace(stability.against_distance(table))
         self.note.say(
@@ -71,8 +71,10 @@ class Sweep(Diagnostic):
 class Count(Sweep):
     def show(self, table: xr.Dataset) -> None:
         first, last = table["rms_error"].values[[0, -1]]
-        self.caption.say(f"{_span(table)}, the {table.attrs['measure']} goes from {first:.2g} to {last:.2g}.")
-        self.charts[0].replace(stability.against_count(table))
+        self.caption.say(
+            f"{_span(table)}, the {table.attrs['measure']} goes from {number(first, 2)} to {number(last, 2)}."
+        )
+        self.charts[0].show(stability.against_count(table), kind=table.attrs["measure"])
         self.note.say("Each fit has the same step and cost, and is checked on states that it never saw.")
 
 
@@ -86,7 +88,7 @@ class Powers(Sweep):
             f"{_span(table)}, the spectral radius is at most {radii.max():.2f}, and the sum of ‖Zᵐ‖ up to "
             f"m = {POWERS} goes from {sums[0]:,.1f} to {sums[-1]:,.1f}."
         )
-        self.charts[0].replace(stability.spectral_radius(table))
+        self.charts[0].show(stability.spectral_radius(table))
         self.charts[1].replace(stability.partial_sums(table))
         self.note.say(
             "The method's error theorem assumes that the radius stays below 1 and the sum stays bounded, however many "

@@ -4,17 +4,15 @@ from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from typing import TYPE_CHECKING, Any
-from urllib.parse import parse_qsl
 
 import xarray as xr
 
-from koopscope import storage
 from koopscope_dashboard import links
-from koopscope_dashboard.exports.report import excerpt
 from koopscope_dashboard.pages.base import columns, stretching
 from koopscope_dashboard.pages.deck import Card
 from koopscope_dashboard.pages.your_data.corrections import Corrections
-from koopscope_dashboard.parts import Button, DropZone, Sheet, Text, stacked
+from koopscope_dashboard.pages.your_data.saved import SavedResult
+from koopscope_dashboard.parts import DropZone, Sheet, Text, stacked
 from koopscope_dashboard.plots import preview
 from koopscope_dashboard.plots.live import LiveChart
 from koopscope_dashboard.recipes import FILE, Files
@@ -45,13 +43,11 @@ class FileCard(Card):
         self._previewed: Any = None
         complain = partial(setattr, page.store.activity, "problem")
         self.zone, self.refusal = DropZone(page.store.desk, self.receive, complain), Text("problem")
-        self.account, self.saved = Sheet(css_classes=["facts"]), Sheet(margin=(10, 0))
+        self.account, self.saved = Sheet(css_classes=["facts"]), SavedResult(page)
         self.corrections = Corrections(self._inbox.correct, complain)
-        tip = "Go to the page and the settings that this result was saved from"
-        self.reopen = Button("Open its view, computed afresh", self._reopen, tip, look="main", margin=(10, 0))
         self._charts = stretching(basis=440)
-        account = stretching(self.zone, self.account, self.corrections.view, self.reopen, basis=440)
-        self.view = stacked(self.refusal, columns(account, self._charts), self.saved)
+        account = stretching(self.zone, self.account, self.corrections.view, basis=440)
+        self.view = stacked(self.refusal, columns(account, self._charts), self.saved.view)
 
     @property
     def is_source(self) -> bool:
@@ -75,14 +71,13 @@ class FileCard(Card):
         is_saved, is_latest = isinstance(found, xr.Dataset), files == inbox.files
         self.refusal.say(inbox.refusal)
         self.zone.large = found is None
-        self.reopen.visible = is_saved and "settings" in found.attrs
         self.corrections.view.visible = inbox.files is not None and not (is_saved and is_latest)
         if self.corrections.view.visible:
             self.corrections.show(found if is_latest else None, inbox.choices)
-        self.saved.fill([])
+        self.saved.view.visible, self.account.visible = is_saved, not is_saved
         self._charts.visible = found is not None and not is_saved
         if is_saved:
-            self._show_saved(files, found)
+            self.saved.show(found, files.label)
         elif found is not None:
             topics = groupby(found.account, key=itemgetter(0))
             self.account.fill((topic, " ".join(words for _, words in entries)) for topic, entries in topics)
@@ -100,29 +95,6 @@ class FileCard(Card):
         elif not (is_saved or self.is_source):
             words = "It was read, but cannot be analysed as it stands." if found.data is None else "It has been read."
             headline.say(words, lead=f"{files.label}.")
-
-    def _show_saved(self, files: Files, result: xr.Dataset) -> None:
-        about = result.attrs
-        self._page.headline.say(str(about.get("summary", "")), lead=f"{about.get('source', files.label)}, as saved.")
-        settings = " · ".join(map(" = ".join, parse_qsl(str(about.get("settings", "")))))
-        facts = {
-            "Method": about.get("method", about.get("dictionary")),
-            "Settings": settings,
-            "Made with": about.get("versions"),
-        }
-        self.account.fill((topic, str(words)) for topic, words in facts.items() if words)
-        for table in [table for table in storage.tables(result) if len(table.dims) <= 1][:1]:
-            shown = excerpt(table)
-            self.saved.fill(shown["rows"], shown["header"])
-
-    def _reopen(self) -> None:
-        view = links.View(dict(parse_qsl(str(self._inbox.understood[1].attrs["settings"]))))
-        if view.problems:
-            self._store.activity.problem = f"The dashboard cannot show exactly this result. {view.complaint}"
-            return
-        links.show(self._store, view)
-        if self._page.shown:
-            self._page.refresh()
 
     def _draw(self, reading: Any) -> Work:
         unit = "step" if reading.data is None else reading.data.time_unit

@@ -1,5 +1,6 @@
 """The Your data page: a file or typed equations become the source of every other page."""
 
+import threading
 from typing import Any
 
 import param
@@ -14,6 +15,7 @@ from koopscope_dashboard.pages.your_data.findings import Findings
 from koopscope_dashboard.parts import stacked
 from koopscope_dashboard.recipes import EQUATIONS, FILE
 from koopscope_dashboard.store import Store
+from koopscope_dashboard.work import workers
 
 
 class YourDataOptions(Options):
@@ -25,6 +27,7 @@ class YourDataPage(Page):
 
     def __init__(self, store: Store) -> None:
         super().__init__(store)
+        threading.Thread(target=workers.warm_up, daemon=True).start()  # while the visitor looks for a file
         self._turn_to_request()
         self.findings = Findings(self)
         self.tabs = Deck({FILE: FileCard, EQUATIONS: Equations}, self, self.options.kind, margin=(0, 0, 10, 0))
