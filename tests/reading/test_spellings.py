@@ -101,14 +101,18 @@ def test_what_is_ambiguous_or_wrong_is_named_with_a_choice_to_hand(written, cont
     assert reading.data is None and words in reading.problem and fix in reading.offered
 
 
+@pytest.mark.parametrize("separator", [",", "   "])
 @pytest.mark.parametrize("blemish", ["", "\n", "# paused\n", "0.0005,n/a,n/a\n"])
-def test_a_large_file_reads_the_same_whether_or_not_its_middle_is_tidy(written, blemish):
+def test_a_large_file_reads_the_same_whether_or_not_its_middle_is_tidy(written, monkeypatch, blemish, separator):
+    monkeypatch.setattr("koopscope.reading.tables.body.PIECE_BYTES", 2**17)
     values = np.c_[np.arange(50_000) / 1000, np.random.default_rng(0).random((50_000, 2)).round(7)]
     lines = [f"{time},{a},{b}\n" for time, a, b in values.tolist()]
     if "n/a" in blemish:
         lines[25_000], blemish = "25.0,-,n/a\n", ""
         values[25_000] = values[[24_999, 25_001]].mean(axis=0)
-    data = ks.read(written("".join(["A title\ntime,a,b\n", *lines[:25_000], blemish, *lines[25_000:]])))
+    data = ks.read(
+        written("".join(["A title\ntime,a,b\n", *lines[:25_000], blemish, *lines[25_000:]]).replace(",", separator))
+    )
     assert np.allclose(data.states, values[:, 1:]) and (data.dt, data.layout.names) == (0.001, ["a", "b"])
 
 

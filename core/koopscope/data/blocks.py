@@ -11,7 +11,7 @@ from koopscope.parallel import parallel_map, worker_count
 Result = TypeVar("Result")
 
 CHUNK_VALUES = 2**17
-LARGE = 2**22  # values, which are worth every core
+LARGE = 2**21  # values, which are worth every core
 
 
 def chunks(states: np.ndarray) -> Iterator[np.ndarray]:

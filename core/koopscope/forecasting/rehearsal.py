@@ -22,6 +22,7 @@ from koopscope.progress import report
 Kept = TypeVar("Kept")
 
 PROMPT_SHARE = 0.1  # of the rows, which have to be known within the lag
+REMOVAL_REFITS = 16  # for the quick methods: a stale trend would handicap climatology, and so flatter the rest
 VALUES_AT_ONCE = 2**25
 
 
@@ -86,16 +87,14 @@ class Rehearsal:
     def _jobs(self, keys: Sequence[str]) -> list[Job]:
         starts, width = self.task.starts, max(len(self.task.leads), self.past.period) * self.task.values.shape[1]
         pieces = min(len(starts) * width // VALUES_AT_ONCE + 1, len(starts))
-        refitted = np.array_split(starts, max(self.refits, pieces))
+        quick = [key for key in reversed(keys) if METHODS[key].keeps_up]
+        groups = [([key], pieces) for key in quick]
         if trials := [trace.rows[0] - self.past.offset for trace in removals(self.past.data)]:
-            parts = (part for group in refitted for part in np.split(group, np.searchsorted(group, trials)))
-            return [Job(keys, part) for part in parts if len(part)]
-        quick, costly = (
-            [key for key in keys if METHODS[key].keeps_up],
-            [key for key in keys if not METHODS[key].keeps_up],
-        )
-        jobs = [Job([key], part) for key in reversed(quick) for part in np.array_split(starts, pieces)]
-        return jobs + [Job(costly, part) for part in refitted if costly]
+            groups = [(quick, max(self.refits, pieces, 1 if self.past.is_field else REMOVAL_REFITS))]
+        groups.append(([key for key in keys if key not in quick], max(self.refits, pieces)))
+        jobs = (Job(some, part) for some, parts in groups if some for part in np.array_split(starts, parts))
+        cut = (Job(some, part) for some, rows in jobs for part in np.split(rows, np.searchsorted(rows, trials)))
+        return [job for job in cut if len(job.starts)]
 
     def outcomes(self, task: Task) -> np.ndarray:
         """What happened, over (start, lead, cell). Where the record ends first, see `reached`."""

@@ -2,6 +2,8 @@
 
 import io
 import re
+from contextlib import suppress
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,6 +13,7 @@ import pyarrow.compute
 import pyarrow.csv
 
 from koopscope.errors import DataError
+from koopscope.parallel import parallel_map
 from koopscope.reading.account import Account
 from koopscope.reading.tables.cells import BLANKS
 from koopscope.reading.tables.outline import COMMENT
@@ -18,6 +21,7 @@ from koopscope.reading.tables.table import Column, column_of
 
 COMMENT_MARKS, COMMENT_LINE = (b"#", b"%", b"!", b"//", b"```"), re.compile(COMMENT.encode())
 NULLS = [*{spelt(blank) for blank in BLANKS if "inf" not in blank for spelt in (str, str.upper)}, "NaN", "None", "#N/A"]
+PIECE_BYTES, LINE_END = 2**21, re.compile(b"\n")
 WIDEST_FOR_ARROW = 1_000  # columns, each of which costs it a task in every block
 
 
@@ -36,7 +40,7 @@ def read_rows(
     body, width = _without_comments(content, span), dialect.width
     if width > 8 and width * (content.count(b"\n", span.start, span.stop) + 1) > 8 * len(body) + 10**6:
         raise DataError(f"Most lines of {name} have far fewer than its {width:,} columns. Check its separator.")
-    columns = _strictly(body, dialect, quotes) or _leniently(body, dialect, first, name)
+    columns = _strictly(body, dialect, quotes) or _leniently(body, dialect, quotes, first, name)
     lines = range(first, first + len(columns[0]))
     if not (empty := _empty_rows(body, columns, dialect, first, name)):
         return columns, lines
@@ -66,6 +70,7 @@ def _strictly(body: memoryview, dialect: Dialect, quotes: int) -> list[Column] |
     if dialect.width > WIDEST_FOR_ARROW or quotes % 2:
         return None
     names, block = list(map(str, range(dialect.width))), max(min(len(body) // 8, 2**20), 2**16, 2**12 * dialect.width)
+    is_large = len(body) > 4 * PIECE_BYTES
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(body),
@@ -80,7 +85,7 @@ def _strictly(body: memoryview, dialect: Dialect, quotes: int) -> list[Column] |
                 decimal_point=dialect.decimal,
             ),
         )
-        columns = list(map(_from_arrow, table.columns))
+        columns = parallel_map(_from_arrow, table.columns) if is_large else list(map(_from_arrow, table.columns))
     except pa.ArrowInvalid:
         return None
     texts = (column for column in table.columns if column.type == pa.string())
@@ -98,8 +103,24 @@ def _from_arrow(column: pa.ChunkedArray) -> Column:
     return column.cast(pa.string()).to_pandas()
 
 
-def _leniently(body: memoryview, dialect: Dialect, first: int, name: str) -> list[Column]:
-    """By pandas, which also takes runs of spaces and short rows, and finds the line of a long one."""
+def _leniently(body: memoryview, dialect: Dialect, quotes: int, first: int, name: str) -> list[Column]:
+    """By pandas, which also takes runs of spaces and short rows. Pieces that agree in kind are read on every core."""
+    length = max(PIECE_BYTES, 2**14 * dialect.width)
+    cuts = [] if quotes else [LINE_END.search(body, at) for at in range(length, len(body) - length, length)]
+    if len(edges := sorted({0, len(body), *(cut.end() for cut in cuts if cut)})) > 2:
+        with suppress(DataError):  # only the whole can name the line
+            pieces = parallel_map(lambda ends: _by_pandas(body[slice(*ends)], dialect, first, name), pairwise(edges))
+            columns = list(zip(*pieces, strict=True))
+            if all(len(set(map(type, parts))) == 1 for parts in columns):
+                return [_end_to_end(parts) for parts in columns]
+    return _by_pandas(body, dialect, first, name)
+
+
+def _end_to_end(parts: tuple[Column, ...]) -> Column:
+    return np.concatenate(parts) if isinstance(parts[0], np.ndarray) else pd.concat(parts, ignore_index=True)
+
+
+def _by_pandas(body: memoryview, dialect: Dialect, first: int, name: str) -> list[Column]:
     separator, decimal, width, _ = dialect
     try:
         frame = pd.read_csv(

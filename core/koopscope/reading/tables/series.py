@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import xarray as xr
 
+from koopscope.data.blocks import each_block
 from koopscope.data.layout import WIDEST_TABLE
 from koopscope.errors import DataError
 from koopscope.reading.account import Account, listed, name_and_unit
@@ -23,7 +24,6 @@ from koopscope.reading.tables.trials import trials
 
 # Columns about the measurements are offered, but are not chosen unasked.
 ANCILLARY = re.compile(r"(?i)#.*|missing|n_?days|(.*[ _])?(flags?|qc|quality|status|unc|uncertainty|s(t)?dev|stderr)")
-BLOCK_ROWS = 2**13  # columns are woven into rows a block at a time, which stays in the cache
 
 
 def series_of(table: Table, account: Account) -> list[xr.DataArray]:
@@ -60,11 +60,7 @@ def series_of(table: Table, account: Account) -> list[xr.DataArray]:
         likely = [name for name in likely if 2 * counts[name] > max(counts.values())] or likely
     chosen = account.variables(likely, names)
 
-    columns = [without_codes(numbers(table, name, codes), account) for name in chosen]
-    values = np.empty((len(table.lines), len(chosen)), np.result_type(*{column.dtype for column in columns}))
-    for start in range(0, len(values), BLOCK_ROWS):
-        rows = slice(start, start + BLOCK_ROWS)
-        np.stack([column[rows] for column in columns], axis=1, out=values[rows])
+    values = _woven([numbers(table, name, codes) for name in chosen], account)
     coords: dict = {"variable": chosen} if table.is_named or len(chosen) <= WIDEST_TABLE else {}
     if clock.stamps is not None:
         coords["time"] = ("time", clock.stamps, {"units": clock.unit} if clock.unit else {})
@@ -77,6 +73,25 @@ def series_of(table: Table, account: Account) -> list[xr.DataArray]:
         return [as_snapshot(field, File(Path(table.name), 0), account)]
     _point_out_spike(values, chosen, table, account)
     return [series] if groups is None else [series[rows] for rows in groups]
+
+
+def _woven(columns: list[np.ndarray], account: Account) -> np.ndarray:
+    """The columns side by side, without their missing-value codes."""
+    is_finite = True
+    for index, column in enumerate(columns):
+        columns[index] = without_codes(column, account)
+        is_finite &= account.finite is columns[index]
+    values = np.empty((len(columns[0]), len(columns)), np.result_type(*{column.dtype for column in columns}))
+
+    def weave(rows: slice) -> None:
+        np.stack([column[rows] for column in columns], axis=1, out=values[rows])
+
+    if len(columns) <= WIDEST_TABLE:
+        each_block(weave, values)
+    else:
+        weave(slice(None))
+    account.finite = values if is_finite else None
+    return values
 
 
 def _only_counts(table: Table, name: str, clock: Timing) -> bool:
