@@ -66,7 +66,7 @@ def main():
         with serving((sys.executable, __file__)) as (url, _):
             visitor = Visitor(browser, url)
             visitor.page.goto(url)
-            bare = statistics.median(lap(visitor, "Image", 1) for _ in range(15))
+            bare = statistics.median(lap(visitor, "", 1) for _ in range(15))
             visitor.page.close()
         print(f"bare Panel page: {bare:.0f} ms")
         with serving() as (url, _):

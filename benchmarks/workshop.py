@@ -148,14 +148,18 @@ def churn():
 
 def start():
     def seconds(command, condition):
-        began = time.perf_counter()
+        """From starting the command, and then from following its link again."""
+        began, laps = time.perf_counter(), []
         with serving(command) as (url, _):
             visitor = Visitor(browser, url)
-            visitor.page.goto(url, wait_until="commit")
-            visitor.until(condition)
-            elapsed = time.perf_counter() - began
+            for rest in (5, 0):  # for the work that follows the first picture
+                visitor.page.goto(url, wait_until="commit")
+                visitor.until(condition)
+                laps.append(time.perf_counter() - began)
+                time.sleep(rest)
+                began = time.perf_counter()
             visitor.page.close()
-        return elapsed
+        return laps
 
     painted = "Bokeh.index.find_one(model('plane')).has_finished()"
     drawn = " && ".join(f"model('plane {layer}').data.x.length" for layer in ("bands", "unverified"))
@@ -163,7 +167,8 @@ def start():
     bare = (sys.executable, str(Path(__file__).with_name("dashboard.py")))
     with chromium() as browser:
         times = np.median([(seconds(bare, painted), seconds(KOOPSCOPE, finished)) for _ in range(3)], axis=0)
-    print("a bare page {:.1f} s, Koopscope {:.1f} s".format(*times), f"{times[1] / times[0]:.2f}×")
+    for name, (theirs, ours) in zip(("start", "link"), times.T, strict=True):
+        print(f"{name}: a bare page {theirs:.2f} s, Koopscope {ours:.2f} s, {ours / theirs:.2f}×")
 
 
 if __name__ == "__main__":

@@ -115,6 +115,13 @@ def test_offline_a_record_says_what_to_fetch_and_the_picture_stays(offline):
     assert "Duffing" in offline.headline() and offline.column("plane unverified", "x")
 
 
+def test_the_menu_goes_back_from_a_source_that_the_visitor_does_not_have(offline):
+    offline.open(SMALL).choose("Source", "Your data")
+    offline.sees("Drop files here")
+    offline.tab("Spectrum")
+    assert offline.page.get_by_role("combobox", name="Source").input_value() == "Duffing oscillator"
+
+
 def test_text_from_a_link_stays_text(offline):
     offline.open(f"{SMALL}&source=<img src=x>")
     offline.sees("'<img src=x>'")

@@ -23,6 +23,7 @@ class Tools(Part):
     dark = param.Boolean(False)
 
     _drawn_by = "tools"
+    _linked_properties = ("dark",)
 
     def __init__(self, store: Store, page: Callable[[], Page], pin: Callable[[list[str]], None]) -> None:
         super().__init__(origin=store.venue.address, secret=store.venue.secret, dark=store.dark)

@@ -29,6 +29,7 @@ class Slide(Part):
     answer = param.String(doc="HTML; empty while the result is on its way.")
 
     _drawn_by = "slide"
+    _linked_properties = ("place",)
 
     def __init__(self, on_reset: Callable[[], None]) -> None:
         super().__init__(

@@ -15,6 +15,7 @@ class Part(JSComponent):
 
     _drawn_by: ClassVar[str] = ""  # its name in `parts`, among the scripts of the `page` folder
     _layout: ClassVar[dict[str, Any]] = {}  # defaults for the class
+    _linked_properties: Any = ()  # the parameters that the browser may change
 
     _esm = "export const render = drawPart"
     _bundle_path = None  # Panel would search the disk for one, for each instance
