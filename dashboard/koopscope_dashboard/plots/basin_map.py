@@ -11,15 +11,15 @@ from koopscope_dashboard.plots.contours import Contours, Path, label_positions
 from koopscope_dashboard.plots.drawing import INK, LABEL, PAPER, Drawing, room
 
 ROUND_LEVELS = np.r_[np.arange(1, 10) / 10, 0.95, 0.98, 0.99]
+# It leaves room for the tabs beside it. In under 880 pixels they go below, and it takes up to 640.
+WIDTH = "max(100cqw - 395px, min(100cqw, 640px, (880px - 100cqw) * 1000))"
 SHADES = {False: style.ramp("cmocean:dense", 0.02, 0.42), True: style.ramp("cmocean:ice", 0.14, 0.62)}
 
 
 class BasinMap(Drawing):
     def __init__(self) -> None:
         super().__init__("basin", zooms=True)
-        self.shape(
-            1, room(less=255, least=340), "max(100cqw - 395px, min(100cqw, 480px))", top=6, left=62, bottom=82, right=72
-        )
+        self.shape(1, room(less=255, least=340), WIDTH, top=6, left=62, bottom=82, right=72)
         self.figure.toolbar.active_scroll = self.figure.select_one(models.WheelZoomTool)
         self._picture: xr.Dataset | None = None
         self._colours = models.LinearColorMapper(low=0, high=1, palette=SHADES[False])

@@ -61,7 +61,8 @@ class FieldMap(Drawing):
         self.layer("graticule", models.Line, line_color=COAST, line_alpha=0.35, line_width=0.6)
         ring = {"marker": "circle_cross", "size": 14, "fill_color": None, "line_width": 2}
         self.layer("cell", models.Scatter, line_color=style.ORANGE, **ring)
-        self._bar = models.ColorBar(color_mapper=self._colours, title=" ", height=10, padding=4)
+        decimals = models.BasicTickFormatter(power_limit_low=-6)
+        self._bar = models.ColorBar(color_mapper=self._colours, formatter=decimals, title=" ", height=10, padding=4)
         self.figure.add_layout(self._bar, "below")
         self.figure.add_tools(models.HoverTool(renderers=[image], tooltips=[("value", "@image{0.000}")], visible=False))
 

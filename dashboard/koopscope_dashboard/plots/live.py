@@ -26,5 +26,5 @@ class LiveChart:
     def replace(self, picture: hv.core.Dimensioned) -> None:
         self._pipe = hv.streams.Pipe(picture)
         chart = hv.DynamicMap(lambda data: data, streams=[self._pipe])
-        look = {"sizing_mode": "stretch_both", "margin": 0, "theme": themes.default}  # the browser does the theming
+        look = {"sizing_mode": "stretch_both", "margin": 0, "theme": themes.default}
         self.view.objects = [pn.pane.HoloViews(chart, linked_axes=False, **look)]

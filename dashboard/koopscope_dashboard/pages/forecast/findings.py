@@ -12,6 +12,7 @@ from koopscope.results.summary import duration
 from koopscope_dashboard import analyses
 from koopscope_dashboard.pages.forecast.choices import AUTOMATIC, Request
 from koopscope_dashboard.recipes import Source
+from koopscope_dashboard.wording import number
 from koopscope_dashboard.work import cache
 
 
@@ -63,15 +64,15 @@ def headline(findings: Findings, track: xr.Dataset, subject: str, units: str, le
     )
     digits = int(np.clip(1 - np.floor(np.log10(max((upper - lower) / 2, 1e-4 * abs(mean), 1e-12))), 0, 12))
 
-    def number(value: float) -> str:
+    def figure(value: float) -> str:
         return f"{value:z,.{digits}f}".replace("-", "−")
 
-    outcome = "" if np.isnan(observed) else f"; it turned out to be {number(observed)}"
+    outcome = "" if np.isnan(observed) else f"; it turned out to be {figure(observed)}"
     errors = findings.skill["error"].sel(lead=lead, method="nearest")
     key, unit = findings.outlook.method, f" {units}" * (units not in ("", "1", "fraction"))
-    own, rival = (errors.sel(forecaster=name).item() for name in (key, choice.best_baseline(errors, key)))
+    own, rival = (number(errors.sel(forecaster=name).item(), 2) for name in (key, choice.best_baseline(errors, key)))
     return (
-        f"{findings.after(lead)} ahead ({findings.when(lead)}), {subject} is forecast to be {number(mean)}{unit} "
-        f"(90% band: {number(lower)} to {number(upper)}){outcome}. In tests, {choice.name_of(key)} had {own:.2g} of "
-        f"climatology's error, and the best {'other ' * METHODS[key].is_baseline}baseline {rival:.2g}."
+        f"{findings.after(lead)} ahead ({findings.when(lead)}), {subject} is forecast to be {figure(mean)}{unit} "
+        f"(90% band: {figure(lower)} to {figure(upper)}){outcome}. In tests, {choice.name_of(key)} had {own} of "
+        f"climatology's error, and the best {'other ' * METHODS[key].is_baseline}baseline {rival}."
     )

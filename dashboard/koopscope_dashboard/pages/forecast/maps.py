@@ -18,7 +18,7 @@ from koopscope_dashboard.plots.names import with_units
 from koopscope_dashboard.work import cache
 from koopscope_dashboard.work.jobs import Work
 
-THIRD = "max(100cqw / 3 - 14px, 280px)"
+THIRD = "max(100cqw / 3 - 14px, 205px)"
 
 
 class Maps:

@@ -62,7 +62,7 @@ class Rebuild(Section[Findings]):
     def __init__(self, page: Host) -> None:
         super().__init__(page)
         self.choice = page.control(MultiChoice, "added", self._choose, value=[], margin=(4, 0))
-        self.step = page.control(Slider, "time", value=0, margin=(4, 0))
+        self.step = page.control(Slider, "time", value=0, margin=(10, 0, 0, 0))
         shortcuts = [
             Button(label, partial(self._shortcut, groups), f"Add up these groups: {', '.join(groups)}")
             for label, groups in SHORTCUTS.items()
@@ -79,7 +79,7 @@ class Rebuild(Section[Findings]):
         maps = wrapping(*(chart.view for chart in self.maps.values()), gap="8px 20px")
         maps.styles = maps.styles | {"flex": "0 1 auto", "width": "max-content"}
         cell = pn.Row(self.cell_note, Buttons(*arrows(self._move)), sizing_mode="stretch_width", margin=0)
-        self.view = stacked(measured(columns(maps, controls)), self.step, cell, self.series.view)
+        self.view = stacked(self.step, measured(columns(maps, controls)), cell, self.series.view)
 
     def work(self, findings: Findings) -> Work:
         assert findings.geography is not None

@@ -62,11 +62,11 @@ class Findings:
 
     def _fit(self, recipe: Recipe) -> Work:
         ks.progress.report("Fitting", 0, 0)
+        for key, button in self._ways.items():
+            yield partial(setattr, button, "visible", PAGES[key].kind.suits(self._store))
         analysis = analyses.analyse(recipe)
         analysis.result("judged", analysis.model.summary)
         yield partial(self._adopt, analysis, analysis.model.summary(self._store.tolerance))
-        for key, button in self._ways.items():  # last, since it imports these pages
-            yield partial(setattr, button, "visible", PAGES[key].kind.suits(self._store))
 
     def _adopt(self, analysis: Analysis, summary: str) -> None:
         self._analysis = analysis
