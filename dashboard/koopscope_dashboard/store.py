@@ -118,7 +118,12 @@ class Store(Numbers):
             self.inbox.asked_for, self.page = source, YOUR_DATA
             return
         system = choices.get("system") or self._whole(source).system
-        settings = AFRESH | {"system": system, "count": DEFAULT_COUNT if system else None, "seed": self.seed} | choices
+        settings: dict[str, Any] = AFRESH | {
+            "system": system,
+            "count": DEFAULT_COUNT if system else None,
+            "seed": self.seed,
+        }
+        settings |= choices
         whole = self._whole(source, system, settings["count"], settings["seed"])
         self.activity.problem = ""
         if self.opened is not None and whole == self._opened_as:

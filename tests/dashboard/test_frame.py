@@ -39,7 +39,7 @@ def test_a_fold_sends_its_contents_only_once_it_is_opened():
     assert inside not in fold.view.select()
     fold.heading.value = True
     fold.heading.value = False
-    assert inside in fold.view.select() and not fold.view[1].visible
+    assert inside in fold.view.select() and not fold.contents.visible
 
 
 def test_no_page_defines_a_part_that_earlier_visitors_would_not_know():

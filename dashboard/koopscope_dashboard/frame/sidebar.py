@@ -35,7 +35,7 @@ class Sidebar:
         self.store = store
         self._last_opened: Snapshots | None = None
 
-        def setting(name: str, kind: type[Widget], label: str, react: Any = None, **values: Any) -> Widget:
+        def setting(name: str, kind: type[Widget], label: str, react: Any = None, **values: Any) -> Any:
             return kind(label, react or partial(setattr, store, name), Store.param[name].doc, **values)
 
         kinds = {kind.title: key for key, kind in DICTIONARIES.items()}

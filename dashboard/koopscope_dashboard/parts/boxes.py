@@ -33,13 +33,12 @@ class Fold:
     """Expert controls, out of the way until asked for. Only then are they sent to the browser."""
 
     def __init__(self, title: str, *parts: Any, margin: Any = (5, 0)) -> None:
-        self._parts = parts
+        self.contents = stacked(*parts, margin=(0, 0, 6, 0))
         self.heading = Disclosure(title, self.unfold, value=False, margin=0)
         self.view = stacked(self.heading, margin=margin, styles=OUTLINE)
 
     def unfold(self, is_open: bool = True) -> None:
         self.heading.show(is_open)
-        if len(self.view) > 1:
-            self.view[1].visible = is_open
-        elif is_open:
-            self.view.append(stacked(*self._parts, margin=(0, 0, 6, 0)))
+        self.contents.visible = is_open
+        if is_open and self.contents not in self.view:
+            self.view.append(self.contents)

@@ -43,7 +43,7 @@ class Table(Sheet):
     def __init__(self, on_pick: Callable[[int], object] | None = None, **values: Any) -> None:
         super().__init__(on_action=on_pick, is_pickable=on_pick is not None, **values)
 
-    def show(self, columns: Mapping[str, Iterable[str]], tips: Mapping[str, str] | None = None) -> None:
+    def show(self, columns: Mapping[str, Iterable[str]], tips: Mapping[str, str] | None = None) -> None:  # type: ignore[override]
         """`tips` explains some of the columns, by name."""
         self.tips = [(tips or {}).get(name, "") for name in columns]
         self.fill(zip(*columns.values(), strict=True), list(columns))

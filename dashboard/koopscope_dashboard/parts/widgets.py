@@ -29,7 +29,7 @@ class Widget(Part):
         self._showing = False
         self.param.watch(lambda event: self._showing or on_change(event.new), "value")
 
-    def show(self, value: Any, **others: Any) -> None:
+    def show(self, value: Any, **others: Any) -> None:  # type: ignore[override]
         self._showing = True
         try:
             self.param.update(value=value, **others)
@@ -70,7 +70,7 @@ class Ladder(Slider):
 
     rungs = param.List()
 
-    def show(self, value: Any, **others: Any) -> None:
+    def show(self, value: Any, **others: Any) -> None:  # type: ignore[override]
         rungs = {*others.pop("rungs", self.rungs), value}
         super().show(value, rungs=sorted(rungs, key=lambda rung: float("inf") if rung is None else rung), **others)
 
@@ -106,7 +106,7 @@ class Tabs(Select):
 
 def _listed(options: Mapping[str, Any] | Sequence[str], group: str = "") -> list[list[Any]]:
     """[label, value, group] for each. JavaScript would put a mapping's labels in another order if they were numbers."""
-    listed = []
+    listed: list[list[Any]] = []
     for label, value in options.items() if isinstance(options, Mapping) else zip(options, options, strict=True):
         listed += _listed(value, label) if isinstance(value, Mapping) else [[str(label), value, group]]
     return listed
