@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 import panel as pn
-from bokeh import models, themes
+from bokeh import models
 from bokeh.core.property.vectorization import Field, field
 from bokeh.plotting import figure
 
@@ -51,7 +51,7 @@ class Drawing:
         )
         plot.toolbar.update(**style.TOOLBAR)
         plot.grid.visible = grid
-        self.view = pn.pane.Bokeh(plot, margin=0, theme=themes.default)  # Panel would add a dark theme of its own
+        self.view = pn.pane.Bokeh(plot, margin=0)
         for dimension, axis in enumerate(plot.axis):
             if isinstance(axis, models.LogAxis):
                 self.ticks(dimension, {})

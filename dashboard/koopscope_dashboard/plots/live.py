@@ -26,5 +26,6 @@ class LiveChart:
     def replace(self, picture: hv.core.Dimensioned) -> None:
         self._pipe = hv.streams.Pipe(picture)
         chart = hv.DynamicMap(lambda data: data, streams=[self._pipe])
+        # With any other theme, HoloViews would apply it to every model on the page.
         look = {"sizing_mode": "stretch_both", "margin": 0, "theme": themes.default}
         self.view.objects = [pn.pane.HoloViews(chart, linked_axes=False, **look)]
