@@ -7,9 +7,7 @@ temperature in the same way. `forecast.py coverage` tries the 90% band on data t
 
 import sys
 import time
-import timeit
 import warnings
-from functools import partial
 
 import numpy as np
 from scipy.signal import lfilter
@@ -47,27 +45,29 @@ def cost(starts=144):
     print(f"HankelDMD at the first start, which is its cheapest: {each:.1f} s, so over {starts * each:,.0f} s for all")
 
 
-def alone(steps=24):
-    """Three tones in noise. PyDMD gets a window of 100 where Koopscope takes up to 200, and its own choice of rank."""
+def by_dmd(values, steps):
+    return ks.forecasting.predict(ks.Snapshots.from_series(values), steps, "dmd").values
+
+
+def by_hankel_dmd(values, steps):
+    """PyDMD gets a window of 100 where Koopscope takes up to 200, and its own choice of rank."""
     from pydmd import HankelDMD
 
-    def theirs(values):
-        model = HankelDMD(svd_rank=0, d=100).fit(values.T)
-        powers = model.eigs[:, None] ** np.arange(len(values), len(values) + steps)
-        return (model.modes[: values.shape[1]] * model.amplitudes @ powers).real.T
+    model = HankelDMD(svd_rank=0, d=100).fit(values.T)
+    powers = model.eigs[:, None] ** np.arange(len(values), len(values) + steps)
+    return (model.modes[: values.shape[1]] * model.amplitudes @ powers).real.T
 
-    def ours(values):
-        return ks.forecasting.predict(ks.Snapshots.from_series(values), steps, "dmd").values
 
+def alone(steps=24):
+    """The errors of one method on three tones in noise. sweep.py has the times."""
     for rows in (500, 5_000, 50_000):
         rng = np.random.default_rng(rows)
         clean = np.cos(np.arange(rows + steps)[:, None] * [0.113, 0.371, 0.829]) @ rng.normal(size=(3, 2))
         values = clean[:rows] + rng.normal(0, 0.3, (rows, 2))
-        for name, method in (("Koopscope", ours), ("HankelDMD", theirs)):
+        for name, method in (("Koopscope", by_dmd), ("HankelDMD", by_hankel_dmd)):
             with warnings.catch_warnings(action="ignore"):
-                error = np.sqrt(np.mean((method(values) - clean[rows:]) ** 2))
-                took = min(timeit.repeat(partial(method, values), number=1, repeat=2))
-            print(f"{rows:,} rows, {name}: {took:.3f} s, and {error:.3f} from the clean signal")
+                error = np.sqrt(np.mean((method(values, steps) - clean[rows:]) ** 2))
+            print(f"{rows:,} rows, {name}: {error:.3f} from the clean signal")
 
 
 def ocean():

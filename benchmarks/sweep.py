@@ -18,8 +18,8 @@ from urllib.parse import urlencode
 import numpy as np
 import pandas as pd
 import xarray as xr
+from forecast import by_dmd, by_hankel_dmd
 from peers import PEERS, seconds
-from pydmd import HankelDMD
 from scipy.integrate import solve_ivp
 from spectral import lines_by_scipy
 from zubov import dense_fit
@@ -116,15 +116,21 @@ def equations(pairs):
 
 
 def forecast(rows):
-    """A forecast of 24 steps, with a backtest of every method, by rows | One `HankelDMD` fit, with no backtest"""
+    """A forecast of 24 steps, with a backtest of every method, by rows | The same, with no backtest"""
     path, values = beats(rows)
     return Case(
         lambda: ks.forecast(ks.Snapshots.from_series(values), 24),
-        lambda: HankelDMD(svd_rank=-1, d=100).fit(values.T).eigs,
+        lambda: by_hankel_dmd(values, 24),
         ("forecast", path, "--steps=24"),
         {"page": "forecast", "view.horizon": 24},
         path,
     )
+
+
+def prediction(rows):
+    """One method's forecast of 24 steps, by rows | PyDMD `HankelDMD`"""
+    _, values = beats(rows)
+    return Case(lambda: by_dmd(values, 24), lambda: by_hankel_dmd(values, 24))
 
 
 def spectral(rows):
@@ -147,6 +153,7 @@ SIZES = {
     field: (500, 5_000, 50_000),
     reading: (2_000, 20_000, 200_000),
     equations: (500, 5_000, 50_000),
+    prediction: (500, 5_000, 50_000),
     forecast: (500, 5_000, 50_000),
     spectral: (3_000, 30_000, 300_000),
     stability: (400, 1_024, 10_000),
@@ -226,7 +233,7 @@ def main(words):
                 if visitor and case.command:
                     elapsed = run_time(*KOOPSCOPE, *case.command)
                     command = f"{elapsed:.1f} s" + (f": {ratio(script / elapsed)}" if script else "")
-                if visitor:
+                if visitor and case.link:
                     page = f"{in_browser(visitor, case):.1f} s"
                 cells = title * (not row), f"{size:,}", f"{ours:.2g} s", beside, ratio(theirs / ours), command, page
                 print("|", " | ".join(cells), "|", flush=True)

@@ -9,6 +9,7 @@ import pytest
 import tifffile
 
 from koopscope import DataError, records
+from koopscope.forecasting.known import as_known
 from koopscope.records import absences, ice_index, index_files, nsidc, sources
 
 SEA = np.s_[200:210, 150:160]
@@ -143,6 +144,9 @@ def test_the_pole_hole_is_the_largest_in_its_files_and_strays_split_nothing(nsid
     assert (data.variables, data.layout.grid["pole_hole"].sum(), data.trajectories) == (97, 3, 1)
     assert_is_the_ramp(data, 23)
     assert "6 stray missing values were interpolated in time." in data.about.notes
+    # A forecast from inside the gap sees the last value before it, and not one interpolated from later.
+    known, _ = as_known(data, slice(0, 9), known=8, first=8)
+    assert known[-1].min() == data.states[4].min() < data.states[8].min()
 
 
 def test_threads_that_ask_at_once_share_one_download(nsidc_server):

@@ -5,7 +5,7 @@ import pandas as pd
 import xarray as xr
 
 from koopscope.data import Snapshots
-from koopscope.data.geometry import chunks
+from koopscope.data.blocks import chunks
 from koopscope.errors import DataError
 from koopscope.fields.groups import DECAYING, grouped
 from koopscope.fields.reconstruction import Reconstruction

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from koopscope.data.geometry import CHUNK_VALUES, sums_about_first
+from koopscope.data.blocks import CHUNK_VALUES
+from koopscope.data.geometry import sums_about_first
 
 
 class Survey(NamedTuple):

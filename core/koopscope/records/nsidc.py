@@ -6,6 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from koopscope.data import About, Snapshots
+from koopscope.data.gaps import complete_rows
+from koopscope.data.hindsight import Filled
 from koopscope.records import pinned
 from koopscope.records.monthly import monthly_snapshots
 from koopscope.records.polar_grid import SEAS, ice_grid
@@ -56,6 +58,7 @@ def decode(
     for row, month in zip(rows, seen, strict=True):
         coded = maps[month][kept]
         np.divide(coded, codes.full, out=values[row], where=coded <= codes.full, dtype=np.float32)
+    trace = Filled.of(values, rows[~complete_rows(values)[rows]])
     strays = _fill_strays(values, rows)
 
     analysed, pole_hole = np.zeros((2, *SHAPE), bool)
@@ -66,7 +69,8 @@ def decode(
     if strays:
         notes.append(f"{strays:,} stray missing values were interpolated in time.")
     grid = ice_grid(SPACING, analysed, regions.land, pole_hole, regions.sea)
-    return monthly_snapshots(values, months, grid, replace(about, notes=(*about.notes, *notes)), area_weighted)
+    about = replace(about, notes=(*about.notes, *notes))
+    return monthly_snapshots(values, months, grid, about, area_weighted, [trace] if strays else [])
 
 
 def _fill_strays(values: np.ndarray, rows: np.ndarray) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 import xarray as xr
 
 from koopscope import memory
-from koopscope.data.geometry import CHUNK_VALUES
+from koopscope.data.blocks import CHUNK_VALUES
 from koopscope.estimation.basis import times
 from koopscope.estimation.estimate import Estimate
 from koopscope.estimation.holdout import usable_pairs

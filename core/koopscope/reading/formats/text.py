@@ -1,5 +1,6 @@
 """Delimited and whitespace text."""
 
+import mmap
 import re
 
 import xarray as xr
@@ -21,7 +22,8 @@ def recognises(head: bytes, members: list[str]) -> bool:
 
 def read(file: File, account: Account) -> list[xr.DataArray]:
     file.admit(2 * file.size, file.size, "bytes of text")
-    content = file.path.read_bytes()
+    with file.path.open("rb") as stream:  # a copy of a large file would take a third as long as parsing it
+        content = mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
     head = content[:SAMPLE_BYTES]
     if re.match(rb'(?i)\s*(<!doctype|<html|<\?xml|\[?\s*\{\s*")', head):
         raise DataError(f"{file.name} holds a web page, XML or JSON, not a table. Save or download it as CSV.")
@@ -29,7 +31,7 @@ def read(file: File, account: Account) -> list[xr.DataArray]:
     guess = "utf-16" if head.startswith(WIDE_MARKS) else "utf-8" if is_utf8 else "cp1252"
     encoding = account.decide("encoding", guess)
     try:
-        content = content if encoding == "utf-8" else content.decode(encoding, "replace").encode()
+        text = content if encoding == "utf-8" else str(content, encoding, "replace").encode()
     except (LookupError, UnicodeError) as error:
         raise DataError(f"{encoding!r} is not a text encoding. Try utf-8 or cp1252.") from error
-    return series_of(parse(content, file.name, account), account)
+    return series_of(parse(text, file.name, account), account)

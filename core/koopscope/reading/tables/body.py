@@ -1,6 +1,7 @@
 """The rows of a text table, as columns."""
 
 import io
+import mmap
 import re
 from contextlib import suppress
 from itertools import pairwise
@@ -24,6 +25,8 @@ NULLS = [*{spelt(blank) for blank in BLANKS if "inf" not in blank for spelt in (
 PIECE_BYTES, LINE_END = 2**21, re.compile(b"\n")
 WIDEST_FOR_ARROW = 1_000  # columns, each of which costs it a task in every block
 
+Text = bytes | mmap.mmap
+
 
 class Dialect(NamedTuple):
     separator: str
@@ -33,12 +36,12 @@ class Dialect(NamedTuple):
 
 
 def read_rows(
-    content: bytes, span: slice, first: int, dialect: Dialect, name: str, account: Account
+    content: Text, span: slice, first: int, dialect: Dialect, name: str, account: Account
 ) -> tuple[list[Column], range | np.ndarray]:
     """The columns in a span of the text that begins on line `first`, and the line of each row."""
-    quotes = content.count(b'"', span.start, span.stop) if content.find(b'"', span.start, span.stop) >= 0 else 0
     body, width = _without_comments(content, span), dialect.width
-    if width > 8 and width * (content.count(b"\n", span.start, span.stop) + 1) > 8 * len(body) + 10**6:
+    quotes = _count('"', body) if content.find(b'"', span.start, span.stop) >= 0 else 0
+    if width > 8 and width * (_count("\n", body) + 1) > 8 * len(body) + 10**6:
         raise DataError(f"Most lines of {name} have far fewer than its {width:,} columns. Check its separator.")
     columns = _strictly(body, dialect, quotes) or _leniently(body, dialect, quotes, first, name)
     lines = range(first, first + len(columns[0]))
@@ -51,7 +54,11 @@ def read_rows(
     return shorter, first + np.flatnonzero(kept)
 
 
-def _without_comments(content: bytes, span: slice) -> memoryview:
+def _count(character: str, body: memoryview) -> int:
+    return int(np.count_nonzero(np.frombuffer(body, np.uint8) == ord(character)))
+
+
+def _without_comments(content: Text, span: slice) -> memoryview:
     """Each leaves an empty line. A search for one byte is many times quicker than any pattern."""
     cuts = set()
     for mark in COMMENT_MARKS:

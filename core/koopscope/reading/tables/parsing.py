@@ -1,14 +1,13 @@
 """Text to a Table. The two ends are examined line by line, which says how to read what lies between."""
 
 import codecs
-import io
 import re
 
 from koopscope.errors import DataError
 from koopscope.reading.account import Account
 from koopscope.reading.choices import SEPARATORS
 from koopscope.reading.tables import outline
-from koopscope.reading.tables.body import Dialect, read_rows
+from koopscope.reading.tables.body import Dialect, Text, read_rows
 from koopscope.reading.tables.cells import decimal_mark, is_value
 from koopscope.reading.tables.outline import DIGIT, Shape, is_comment, split
 from koopscope.reading.tables.table import Table, require_narrow, unique_names
@@ -20,11 +19,12 @@ LONE_RETURN, ZONE = re.compile(rb"\r[^\n]"), re.compile(r":\d\d[-+][\d:]+$")
 MARKS = {"point": ".", "comma": ","}
 
 
-def parse(content: bytes, name: str, account: Account, separator: str | None = None) -> Table:
+def parse(content: Text, name: str, account: Account, separator: str | None = None) -> Table:
     """`content` is UTF-8. A `separator` is given where the text was written from a worksheet."""
-    if LONE_RETURN.search(content[:END_BYTES] + b"\n" + content[-END_BYTES:]) or b"\n" not in content:
-        content = content.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    content = content.replace(b"\0", b"").removeprefix(codecs.BOM_UTF8)
+    if LONE_RETURN.search(content[:END_BYTES] + b"\n" + content[-END_BYTES:]) or content.find(b"\n") < 0:
+        content = content[:].replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if content.find(b"\0") >= 0:
+        content = content[:].replace(b"\0", b"")
     lines, offsets = _head(content, name, account.choices.header_row or 0)
     is_sheet = separator is not None
     if separator is None:
@@ -57,20 +57,25 @@ def parse(content: bytes, name: str, account: Account, separator: str | None = N
     return Table(dict(zip(names, columns, strict=True)), numbers, name, units_by_name, any(labels), decimal)
 
 
-def _head(content: bytes, name: str, skipped: int) -> tuple[list[str], list[int]]:
+def _head(content: Text, name: str, skipped: int) -> tuple[list[str], list[int]]:
     """The first lines, down to a good sample of data, and where each begins."""
     lines: list[str] = []
-    stream, offsets, numeric = io.BytesIO(content), [], 0
-    while numeric < (HEAD_ROWS if stream.tell() < 2**20 else 10) and len(lines) < MOST_HEAD_LINES + skipped:
-        offsets.append(stream.tell())
-        if not (line := stream.readline(LONGEST_LINE)):
+    at, offsets, numeric = 3 * (content[:3] == codecs.BOM_UTF8), [], 0
+
+    def line_from(start: int) -> bytes:
+        return content[start : content.find(b"\n", start, start + LONGEST_LINE) + 1 or start + LONGEST_LINE]
+
+    while numeric < (HEAD_ROWS if at < 2**20 else 10) and len(lines) < MOST_HEAD_LINES + skipped:
+        offsets.append(at)
+        if not (line := line_from(at)):
             break
         if len(line) == LONGEST_LINE:
             raise DataError(f"{name} has a line of over {LONGEST_LINE // 2**20} MiB. Save it as .npy or NetCDF.")
         for _ in range(MOST_TAIL_LINES * (b'"' in line)):  # a quoted cell may run over several lines
             if line.count(b'"') % 2 == 0 or line.startswith(b"#") or not re.search(rb'(^|[,;\t])"[^"]*$', line):
                 break
-            line += stream.readline(LONGEST_LINE)
+            line += line_from(at + len(line))
+        at += len(line)
         lines.append(text := line.decode(errors="replace").rstrip("\r\n"))
         numeric += len(lines) > skipped and not is_comment(text) and bool(DIGIT.search(text))
     return lines, offsets
@@ -105,7 +110,7 @@ def _header(
     return names_on(row - 1) if row else [], rows[units] if units is not None and units >= row else []
 
 
-def _end(content: bytes, start: int, shape: Shape, separator: str, name: str, account: Account) -> int:
+def _end(content: Text, start: int, shape: Shape, separator: str, name: str, account: Account) -> int:
     """Where the table ends, above any totals and notes."""
     # Spreadsheets leave thousands of rows of bare separators.
     tail = content[-END_BYTES:] if content[-END_BYTES:].strip(FILLER) else content[-LONGEST_LINE:]
