@@ -2,7 +2,7 @@
 
 `forecast.py table` prints the scores, `forecast.py cost` times PyDMD, and `forecast.py ocean` scores sea surface
 temperature in the same way. `forecast.py coverage` tries the 90% band on data that no forecast has seen, and
-`forecast.py lorenz` scores every method at one Lyapunov time. `forecast.py alone` times DMD with no backtest.
+`forecast.py lorenz` scores every method at one Lyapunov time. `forecast.py alone` scores DMD with no backtest.
 """
 
 import sys

@@ -116,7 +116,7 @@ def equations(pairs):
 
 
 def forecast(rows):
-    """A forecast of 24 steps, with a backtest of every method, by rows | The same, with no backtest"""
+    """A forecast of 24 steps, with a backtest of every method, by rows | `HankelDMD`, with no backtest"""
     path, values = beats(rows)
     return Case(
         lambda: ks.forecast(ks.Snapshots.from_series(values), 24),
