@@ -19,7 +19,7 @@ def take() -> None:
     HasProps.properties_with_values = values_of
     settings.perform_document_validation = False  # a developer's check
     pn.config.browser_info = False
-    pn.config.theme = "default"  # whatever the link says: the page themes its plots itself
+    pn.extension(theme="default")  # whatever the link says: the page themes its plots itself
     Reactive._rename = {**Reactive._rename, "stylesheets": None}  # each box would load Panel's own, and uses none
 
 
