@@ -37,7 +37,7 @@ class App:
         links.show(store, view)
         self.link_problem = Text("problem", view.complaint)
         self.problem, self.status = Text("problem"), Text("status", min_width=40, styles={"flex": "1 1 0"})
-        self.retry = Button("Try again", self._try_again, "Start the failed work again", margin=(3, 0, 0, 12))
+        self.retry = Button("Try again", self._try_again, "Start the work again", margin=(3, 0, 0, 12))
         self.sidebar, self.pinned = Sidebar(store), Pinned()
         self.tools = Tools(store, lambda: self.page, self.pinned.pin)
         self.pages = Deck(PAGES, store, store.page, self._switching, label="Pages")
@@ -99,6 +99,7 @@ class App:
         activity = self.store.activity
         self.problem.say(activity.problem)
         self.retry.visible = bool(activity.problem) and (activity.may_retry or self.store.opened is None)
+        self.tools.is_working = activity.progress is not None
         if (progress := activity.progress) is None:
             self.status.say("Ready")
         else:

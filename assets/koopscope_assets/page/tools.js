@@ -1,4 +1,5 @@
 const ICONS = {
+  Stop: "M7 7h10v10H7z",
   Link: "M10 14a4 4 0 0 0 5.7 0l3.3-3.3a4 4 0 0 0-5.7-5.7l-1 1M14 10a4 4 0 0 0-5.7 0L5 13.3a4 4 0 0 0 5.7 5.7l1-1",
   Pin: "M9 4h6l-1 6 3 3v1H7v-1l3-3zM12 14v6",
   Export: "M12 4v11M7 11l5 5 5-5M5 20h14",
@@ -6,6 +7,7 @@ const ICONS = {
 }
 const PRINT_SCALE = 4 // a 650-pixel figure becomes 22 cm at 300 dots an inch
 const RETRY_MS = 2000
+const STOP_AFTER_MS = 1500 // quicker work never flashes the button
 
 function save(blob, name) {
   const link = make("a", { href: URL.createObjectURL(blob), download: name })
@@ -100,7 +102,8 @@ parts.tools = ({ model, view }) => {
   applyInOrder(view.model.document)
   view.model.document.on_event("connection_lost", () => reloadWhenBack(lost))
 
-  const tools = [
+  const [stop, ...tools] = [
+    ["Stop", "Stop the work in hand, and keep what is on show", () => model.send_msg({ want: "stop" })],
     ["Link", "Copy a link to exactly this view", showLink],
     ["Pin", "Keep this result beside the next, to compare them", () => model.send_msg({ want: "pin" })],
     ["Export", "Take away figures, tables, a report or a script", showExports],
@@ -110,5 +113,11 @@ parts.tools = ({ model, view }) => {
     tool.insertAdjacentHTML("afterbegin", `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[label]}"/></svg>`)
     return tool
   })
-  return make("div", { className: "tools" }, ...tools, dialog, lost)
+  let timer
+  follow(model, ["is_working"], () => {
+    clearTimeout(timer)
+    stop.hidden = true
+    if (model.is_working) timer = setTimeout(() => (stop.hidden = false), STOP_AFTER_MS)
+  })
+  return make("div", { className: "tools" }, stop, ...tools, dialog, lost)
 }

@@ -1,4 +1,4 @@
-"""The header's buttons: the link, the pin, the exports and the theme. It also keeps the address, and reconnects."""
+"""The header's buttons: Stop, Link, Pin, Export and the theme. It also keeps the address, and reconnects."""
 
 from collections.abc import Callable
 from functools import partial
@@ -21,6 +21,7 @@ class Tools(Part):
     origin = param.String(doc="What a shared link starts with; empty for the browser's own.")
     secret = param.String()
     dark = param.Boolean(False)
+    is_working = param.Boolean(False)
 
     _drawn_by = "tools"
     _linked_properties = ("dark",)
@@ -32,7 +33,9 @@ class Tools(Part):
 
     def _handle_msg(self, message: Any) -> None:
         activity = self._store.activity
-        if message["want"] == "pin" and activity.is_done and not activity.problem:
+        if message["want"] == "stop":
+            activity.interrupt()
+        elif message["want"] == "pin" and activity.is_done and not activity.problem:
             self._pin_page()  # at once, before the visitor's next move
         elif message["want"] == "pin":
             self._jobs["pin"].start(self._pinning())

@@ -19,6 +19,7 @@ Work = Iterator[Update | float]  # a number asks for a pause of that many second
 
 LONG_RUN = 2  # seconds, after which nobody is following a slider any more
 STATUS_DELAY = 0.2  # seconds; quicker steps never flash a message
+STOPPED = "Stopped. What is on show may be unfinished, or belong to earlier settings."
 
 logger = logging.getLogger(__name__)
 
@@ -81,6 +82,12 @@ class Activity(param.Parameterized):
     def stop_all(self) -> None:
         for run in list(self._reports):
             run.stopped.set()
+
+    def interrupt(self) -> None:
+        """At the visitor's wish."""
+        if not self.is_done:
+            self.stop_all()
+            self.param.update(problem=STOPPED, may_retry=True, progress=None)
 
     def _refresh(self) -> None:
         self._refresh_due = False

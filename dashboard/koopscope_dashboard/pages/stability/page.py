@@ -76,6 +76,7 @@ class StabilityPage(SectionedPage[Basin]):
     def refresh(self) -> None:
         self.pause()
         if (subject := Subject.of(self.store)) is not None:
+            self.store.activity.problem = ""
             self._fitting.start(self._fit(subject))
 
     def pick(self, across: float, up: float) -> None:
