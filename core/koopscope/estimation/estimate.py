@@ -15,6 +15,7 @@ from koopscope.estimation.features import Bound
 from koopscope.estimation.holdout import divide, latest, split, usable_pairs
 from koopscope.estimation.operator import Operator
 from koopscope.estimation.pairs import Pairs
+from koopscope.estimation.residuals import GROUPS
 from koopscope.parallel import single_threaded_blas, worker_count
 
 PAIRS_PER_DIRECTION = 4
@@ -47,7 +48,7 @@ class Estimate:
         dictionary: Bindable,
         holdout: float,
         measure_preserving: bool,
-        groups: int = residuals.GROUPS,
+        groups: int = GROUPS,
     ) -> "Estimate":
         fitted, held_out = split(data, dictionary.window, holdout)
         per_entry = data.geometry.dtype.itemsize * (MATRICES + 8 * worker_count())

@@ -2,6 +2,7 @@
 
 from numbers import Real
 from operator import call
+from typing import Any
 
 import numpy as np
 import xarray as xr
@@ -28,7 +29,11 @@ def tabulate(estimate: Estimate) -> Table:
     `column` is its place among the operator's eigenvectors, and −1 for the deflated constant.
     """
     operator, data = estimate.operator, estimate.data
-    costly = lambda: operator.fitted_residuals, lambda: operator.energies, lambda: _dual_residuals(estimate)
+    costly: list[Any] = [
+        lambda: operator.fitted_residuals,
+        lambda: operator.energies,
+        lambda: _dual_residuals(estimate),
+    ]
     fitted, energies, dual = parallel_map(call, costly)
     columns: dict[str, tuple[np.ndarray, float]] = {  # each with its value for the constant
         "eigenvalue": (operator.eigenvalues, 1),
