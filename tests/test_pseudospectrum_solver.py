@@ -13,9 +13,10 @@ from scipy.spatial.distance import cdist
 
 from koopscope.parallel import single_threaded_blas
 from koopscope.progress import watching
-from koopscope.pseudospectrum import Pencil, cholesky
+from koopscope.pseudospectrum import Pencil
 from koopscope.pseudospectrum.accuracy import Accuracy
-from koopscope.pseudospectrum.matrices import hermitian_parts
+from koopscope.pseudospectrum.factor import Factor
+from koopscope.pseudospectrum.matrices import Matrices, hermitian_parts
 from koopscope.pseudospectrum.small import solve_each
 
 AXIS = np.linspace(-1.3, 1.3, 64)
@@ -283,24 +284,32 @@ def test_two_threads_may_share_a_fresh_pencil():
     assert_accurate(first[::3, ::3], dense(pencil, plane(axis, axis)[::3, ::3]))
 
 
-@pytest.mark.parametrize(("dtype", "tolerance"), [(np.complex64, 1e-4), (np.complex128, 1e-12)])
-def test_cholesky_solves_and_detects_indefinite_matrices(dtype, tolerance):
-    matrix = matrix_at(case("small, complex"), 2j)
-    planted = np.random.default_rng(3).normal(size=(len(matrix), 6)).view(complex)
-    factor = matrix.astype(dtype)
-    assert cholesky.factorise(factor)
-    np.testing.assert_allclose(cholesky.solve(factor, matrix @ planted), planted, atol=tolerance)
-    too_high = 1.01 * np.linalg.eigvalsh(matrix)[0]
-    assert not cholesky.factorise((matrix - too_high * np.eye(len(matrix))).astype(dtype))
+def test_tiles_in_batches_give_the_same_field(monkeypatch):
+    pencil, axis = case("radial"), AXIS[::2]
+    field = pencil.field(axis, axis)
+    monkeypatch.setattr("koopscope.pseudospectrum.pictures.BATCH_BYTES", 0)
+    np.testing.assert_allclose(pencil.field(axis, axis), field, atol=1e-9)
 
 
-@pytest.mark.parametrize("z", [2.0, 2j])
-def test_half_a_solve_measures_the_inverse_form(z):
-    matrix = matrix_at(case("small, real"), z)
-    vectors, factor = np.random.default_rng(4).normal(size=(len(matrix), 3)), matrix.copy()
-    assert cholesky.factorise(factor)
-    lengths = np.linalg.norm(cholesky.first_half(factor, vectors), axis=0)
-    np.testing.assert_allclose(lengths**2, np.diag(vectors.T @ np.linalg.solve(matrix, vectors)).real)
+@pytest.mark.parametrize(("error", "tolerance"), [(1, 1e-4), (0, 1e-11)])
+@pytest.mark.parametrize(("name", "z"), [("small, real", 2), ("small, real", 2j), ("small, complex", 2)])
+def test_a_factor_lowers_its_shift_until_it_solves(name, z, error, tolerance):
+    pencil = case(name)
+    least = dense(pencil, z) ** 2
+    factor = Factor(Matrices(pencil.a, pencil.ell), complex(z), 1.02 * least, 0.01 * least, error)
+    assert 0.9 * least < factor.shift < least
+    shifted = matrix_at(pencil, z) - factor.shift * np.eye(len(pencil.a))
+    planted = np.random.default_rng(3).normal(size=(len(shifted), 6)).view(complex)
+    halves = factor.first_half(shifted @ planted)
+    np.testing.assert_allclose(factor.second_half(halves), planted, atol=tolerance)
+    np.testing.assert_allclose(halves.conj().T @ halves, (planted.conj().T @ shifted @ planted).conj(), rtol=tolerance)
+
+
+def test_a_blend_holds_the_vectors_that_are_nearly_lowest_and_no_others():
+    parts = hermitian_parts(np.zeros((4, 4)), np.diag([0.1, 0.101, 0.5, 1]))
+    _, vectors = solve_each(parts, np.zeros(1, complex), np.full(1, 0.1), Accuracy(1e-7, 1e-7, 1.0, 1e-14), blend=0.01)
+    assert np.all(abs(vectors[:2]) > 0.1)
+    assert np.all(abs(vectors[2:]) < 0.001)
 
 
 @pytest.mark.parametrize("guess", [0.0, 5.0])

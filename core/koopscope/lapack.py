@@ -16,7 +16,7 @@ def blas(name: str, dtype: np.dtype, *arguments: Argument) -> None:
 
 
 def lapack(name: str, dtype: np.dtype, *arguments: Argument) -> bool:
-    """The same, without the last argument, `info`. Returns whether the routine succeeded."""
+    """The same, without the last argument, `info`, if it has one. Returns whether the routine succeeded."""
     info = ctypes.c_int()
     _routine("lapack", name, dtype, len(arguments) + 1)(*map(_pointer, arguments), ctypes.byref(info))
     return info.value == 0

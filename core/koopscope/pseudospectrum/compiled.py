@@ -10,6 +10,7 @@ _OPTIONS: dict[str, Any] = {
     "error_model": "numpy",
     "fastmath": {"reassoc", "contract", "nsz"},
     "no_cfunc_wrapper": True,
+    "_nrt": False,  # nothing is allocated, and counting references takes time to compile
 }
 
 kernel = njit(nogil=True, cache=True, **_OPTIONS)

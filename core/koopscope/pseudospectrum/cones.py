@@ -38,23 +38,30 @@ class Cones:
             squares[rows, columns] = (y.T[rivals, :, None] + x.T[rivals, None, :]).min(0)
         return squares
 
-    def at(self, points: np.ndarray) -> np.ndarray:
-        """Every bound on h² at each point, shaped (points, eigenvectors)."""
+    def at(self, points: np.ndarray, which: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """Bounds on h² at each point, shaped (points, eigenvectors)."""
         powers = np.stack([abs(points) ** 2, points.real, points.imag, np.ones(len(points))], axis=1)
-        return powers @ self._coefficients
+        return powers @ self._coefficients[:, which]
+
+    def least(self, z: complex) -> float:
+        return float((abs(z - self.centres) ** 2 + self.floors).min())
 
     def best_vectors(self, points: np.ndarray, most: int, rivalry: float = 0) -> np.ndarray:
         """Eigenvectors that give the least bound at one of `points`, lowest bound first.
 
         After them come those whose bound is somewhere less than `rivalry` times the least, closest first.
         """
-        squares = self.at(points)
+        # Most cones lie far above some other one throughout a disk that holds the points.
+        distances, reach = abs(self.centres - points.mean()), abs(points - points.mean()).max()
+        highest = ((distances + reach) ** 2 + self.floors).min()
+        near = np.flatnonzero((distances - reach).clip(min=0) ** 2 + self.floors <= max(rivalry, 1) * highest)
+        squares = self.at(points, near)
         least = squares.min(1)
         chosen = list(squares.argmin(1)[least.argsort()])
         if rivalry:
             ratios = (squares / least.clip(min=1e-12)[:, None]).min(0)
             chosen.extend(ratios.argsort()[: np.sum(ratios < rivalry)])
-        return self.vectors[:, list(dict.fromkeys(chosen))[:most]]
+        return self.vectors[:, near[list(dict.fromkeys(chosen))[:most]]]
 
 
 def _patches(length: int) -> list[slice]:

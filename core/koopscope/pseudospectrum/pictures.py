@@ -4,18 +4,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from koopscope.parallel import parallel_map
+from koopscope.parallel import parallel_map, worker_count
 from koopscope.pseudospectrum.accuracy import final_accuracy
+from koopscope.pseudospectrum.anchors import Anchor, anchor_at
 from koopscope.pseudospectrum.cones import Cones
 from koopscope.pseudospectrum.fill import fill
 from koopscope.pseudospectrum.matrices import Matrices
-from koopscope.pseudospectrum.refine import refine
-from koopscope.pseudospectrum.seeding import seed_subspaces
-from koopscope.pseudospectrum.tiling import distinct_ascending, tile_grid
+from koopscope.pseudospectrum.patch import LARGEST_WHOLE, Patch
+from koopscope.pseudospectrum.tiling import Tile, distinct_ascending, tile_grid
 
-PREVIEW_LOOSENESS = 12
-# Test points are drawn from at most this many rows and columns of a tile.
-MOST_CANDIDATES = 32
+PREVIEW_LOOSENESS = 30
+# Each tile brings about two factors of 4N² bytes. Tiles go in batches whose factors take about this much.
+BATCH_BYTES = 2**28
 
 
 def pictures(matrices: Matrices, cones: Cones, re: np.ndarray, im: np.ndarray) -> Iterator[np.ndarray]:
@@ -35,28 +35,37 @@ def _falling_squares(matrices: Matrices, cones: Cones, re: np.ndarray, im: np.nd
     yield squares
 
     accuracy = final_accuracy(matrices.rounding(np.complex128), max(np.ptp(re), np.ptp(im)))
+    anchors: dict[complex, Anchor] = {}
+
+    def lower(tile: Tile, parts: np.ndarray, looseness: float = 1) -> None:
+        known = squares[tile.rows, tile.columns]
+        np.minimum(known, fill(parts, re[tile.columns], im[tile.rows], known, accuracy.times(looseness)), out=known)
+
+    def start(tile: Tile) -> tuple[Tile, Patch]:
+        rows, columns = tile.sample
+        patch = Patch(matrices, cones, (re[columns] + 1j * im[rows]).ravel(), [anchors[z] for z in tile.corners])
+        lower(tile, patch.subspace.parts, PREVIEW_LOOSENESS)
+        return tile, patch
+
+    def finish(started: tuple[Tile, Patch]) -> None:
+        tile, patch = started
+        patch.refine(squares[tile.sample].ravel(), accuracy, tests=2 * matrices.block)
+        lower(tile, patch.subspace.parts)
+
     tiles = tile_grid(re, im)
-    candidates = [np.ix_(_thinned(tile.rows), _thinned(tile.columns)) for tile in tiles]
-    points = [(re[columns] + 1j * im[rows]).ravel() for rows, columns in candidates]
-    # Each subspace is dropped once its tile is finished: at large N they are most of the memory.
-    subspaces = dict(enumerate(seed_subspaces(matrices, cones, points, [tile.corners for tile in tiles])))
-
-    def lower(index: int, parts: np.ndarray, looseness: float) -> None:
-        rows, columns, _ = tiles[index]
-        known = squares[rows, columns]
-        np.minimum(known, fill(parts, re[columns], im[rows], known, accuracy.times(looseness)), out=known)
-
-    def finish(index: int) -> None:
-        subspace = subspaces.pop(index)
-        refine(subspace, points[index], squares[candidates[index]].ravel(), tiles[index].corners, accuracy)
-        lower(index, subspace.parts, 1)
-
-    parallel_map(lambda index: lower(index, subspaces[index].parts, PREVIEW_LOOSENESS), range(len(tiles)))
+    if matrices.size <= LARGEST_WHOLE:
+        parallel_map(lambda tile: lower(tile, matrices.parts), tiles)
+        yield squares
+        return
+    count = max(BATCH_BYTES // (8 * matrices.size**2), 2 * worker_count())
+    for batch in (tiles[first : first + count] for first in range(0, len(tiles), count)):
+        # The dearest work goes first, so that the cores finish together: complex anchors, and tiles where h is low.
+        corners = sorted({z for tile in batch for z in tile.corners}, key=lambda z: z.imag == 0)
+        anchors = {z: anchors[z] for z in corners if z in anchors}
+        new = [z for z in corners if z not in anchors]
+        anchors |= zip(new, parallel_map(lambda z: anchor_at(matrices, z, cones.least(z), accuracy), new), strict=True)
+        started = parallel_map(start, batch)
+        yield squares
+        parallel_map(finish, sorted(started, key=lambda pair: squares[pair[0].sample].mean()))
+        del started
     yield squares
-    parallel_map(finish, range(len(tiles)))
-    yield squares
-
-
-def _thinned(pixels: slice) -> np.ndarray:
-    count = min(pixels.stop - pixels.start, MOST_CANDIDATES)
-    return np.linspace(pixels.start, pixels.stop - 1, count).round().astype(int)

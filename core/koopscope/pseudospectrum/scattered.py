@@ -4,12 +4,12 @@ import numpy as np
 
 from koopscope.parallel import parallel_map
 from koopscope.pseudospectrum.accuracy import final_accuracy
+from koopscope.pseudospectrum.anchors import anchor_at
 from koopscope.pseudospectrum.cones import Cones
 from koopscope.pseudospectrum.matrices import Matrices
-from koopscope.pseudospectrum.refine import Doubt, refine
-from koopscope.pseudospectrum.seeding import seed_subspaces
+from koopscope.pseudospectrum.patch import LARGEST_WHOLE, Patch
 from koopscope.pseudospectrum.small import solve_each
-from koopscope.pseudospectrum.tiling import group_points
+from koopscope.pseudospectrum.tiling import Doubt, group_points
 
 MOST_ANCHORS = 3
 # With fewer anchors than a tile of a picture has, more rests on the tests.
@@ -17,24 +17,22 @@ STRICTNESS = 0.15
 
 
 def solve_scattered(matrices: Matrices, cones: Cones, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    accuracy = final_accuracy(matrices.rounding(np.complex128)).times(STRICTNESS)
-    groups = group_points(points)
-    squares = cones.at(points).min(1)
-    anchors = [
-        list(points[group][Doubt(points[group], squares[group]).take(min((len(group) + 1) // 2, MOST_ANCHORS))])
-        for group in groups
-    ]
-    subspaces = seed_subspaces(matrices, cones, [points[group] for group in groups], anchors)
-    vectors = np.empty((matrices.size, len(points)), complex)
+    accuracy = final_accuracy(matrices.rounding(np.complex128))
+    squares, vectors = cones.at(points).min(1), np.empty((matrices.size, len(points)), complex)
+    strict = accuracy.times(STRICTNESS)
 
-    def finish(index: int) -> None:
-        group, subspace = groups[index], subspaces[index]
+    def solve(group: np.ndarray) -> None:
+        near, bounds = points[group], squares[group]
+        if matrices.size <= LARGEST_WHOLE:
+            squares[group], vectors[:, group] = solve_each(matrices.parts, near, bounds, strict)
+            return
+        sites = Doubt(near, bounds).take(min((len(group) + 1) // 2, MOST_ANCHORS))
+        patch = Patch(matrices, cones, near, [anchor_at(matrices, near[k], bounds[k], accuracy) for k in sites])
         # Tests are blind to an eigenvector that A* shares, so each point gets its best one, however many.
-        if not subspace.is_whole:
-            subspace.extend(cones.best_vectors(points[group], len(group)))
-        refine(subspace, points[group], squares[group], anchors[index], accuracy, tests=len(group))
-        squares[group], coordinates = solve_each(subspace.parts, points[group], squares[group], accuracy)
-        vectors[:, group] = subspace.lift(coordinates)
+        patch.subspace.extend(cones.best_vectors(near, len(near)))
+        patch.refine(bounds, strict, tests=len(near))
+        squares[group], coordinates = solve_each(patch.subspace.parts, near, bounds, strict)
+        vectors[:, group] = patch.subspace.lift(coordinates)
 
-    parallel_map(finish, range(len(groups)))
+    parallel_map(solve, group_points(points))
     return np.sqrt(squares.clip(min=0)), vectors

@@ -25,11 +25,14 @@ def workspace(parts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def solve_each(
-    parts: np.ndarray, points: np.ndarray, guesses: np.ndarray, accuracy: Accuracy
+    parts: np.ndarray, points: np.ndarray, guesses: np.ndarray, accuracy: Accuracy, blend: float = 0.0
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Upper bounds on h² at `points`, and as columns the unit vectors that attain them."""
+    """Upper bounds on h² at `points`, and as columns the unit vectors that attain them.
+
+    With `blend`, each vector is instead a mixture of all those that come within about that much of h².
+    """
     squares, vectors = guesses.copy(), np.empty((parts.shape[1], len(points)), complex)
-    _solve_each(parts, points, squares, accuracy, vectors, *workspace(parts))
+    _solve_each(parts, points, squares, accuracy, float(blend), vectors, *workspace(parts))
     return squares, vectors
 
 
@@ -39,12 +42,15 @@ def _solve_each(
     points: np.ndarray,
     squares: np.ndarray,
     accuracy: Accuracy,
+    blend: float,
     vectors: np.ndarray,
     vector: np.ndarray,
     factor: np.ndarray,
 ) -> None:
     for k in range(len(points)):
         squares[k] = solve_small(parts, points[k], squares[k], accuracy, vector, factor)
+        if blend:
+            _blend(parts, points[k], squares[k] - blend, k, vector, factor)
         for i in range(len(vectors)):
             vectors[i, k] = complex(vector[0, i], vector[1, i])
 
@@ -65,9 +71,10 @@ def solve_small(
         if factorise(real, imag):
             below = shift
             for _ in range(MOST_ITERATIONS):
-                previous, square = square, shift + iterate(real, imag, vector)
+                before, after = iterate(real, imag, vector)
+                square = shift + after
                 step = slack(accuracy, square)
-                if previous - square < 0.1 * step:
+                if before - after < 0.05 * step:
                     break
             if square - below <= step:
                 break
@@ -77,6 +84,19 @@ def solve_small(
             step *= 3
             shift = max(shift - step, (below + above) / 2)
     return square
+
+
+@inner
+def _blend(parts: np.ndarray, z: complex, shift: float, seed: int, vector: np.ndarray, factor: np.ndarray) -> None:
+    """Add noise to `vector`, and iterate with a shift too distant to tell the lowest few eigenvectors apart."""
+    real, imag = factor[0], factor[1]
+    _assemble(parts, z, shift, real, imag)
+    if factorise(real, imag):
+        for i in range(vector.shape[1]):
+            angle = 2.4 * (i + seed) * i + seed
+            vector[0, i], vector[1, i] = 2 * vector[0, i] + math.cos(angle), 2 * vector[1, i] + math.sin(angle)
+        for _ in range(2):
+            iterate(real, imag, vector)
 
 
 @inner

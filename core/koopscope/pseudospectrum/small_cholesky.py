@@ -49,12 +49,13 @@ def factorise(real: np.ndarray, imag: np.ndarray) -> bool:
 
 
 @inner
-def iterate(real: np.ndarray, imag: np.ndarray, vector: np.ndarray) -> float:
-    """One step of inverse iteration in place. Returns the new unit vector's v*RR*v."""
+def iterate(real: np.ndarray, imag: np.ndarray, vector: np.ndarray) -> tuple[float, float]:
+    """One step of inverse iteration in place. Returns 1 / v*(RR*)⁻¹v before it and v*RR*v after, for unit v."""
     last = vector.shape[1] - 1
-    halfway = length = 0.0
+    start = halfway = length = 0.0
     for i in range(last + 1):
         x, y = vector[0, i], vector[1, i]
+        start += x * x + y * y
         for k in range(i):
             r, s, u, v = real[i, k], imag[i, k], vector[0, k], vector[1, k]
             x, y = x - (r * u - s * v), y - (r * v + s * u)
@@ -72,4 +73,4 @@ def iterate(real: np.ndarray, imag: np.ndarray, vector: np.ndarray) -> float:
     for i in range(last + 1):
         vector[0, i] *= scale
         vector[1, i] *= scale
-    return halfway / length
+    return start / halfway, halfway / length

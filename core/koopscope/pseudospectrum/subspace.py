@@ -3,7 +3,7 @@
 import numpy as np
 
 from koopscope.estimation.basis import times
-from koopscope.pseudospectrum.matrices import Matrices, assemble, hermitian_parts
+from koopscope.pseudospectrum.matrices import Matrices, hermitian_parts, lowest_dense
 
 # What unit vectors add beyond a subspace is worth having down to about this length.
 SHORTEST = 1e-3
@@ -14,24 +14,20 @@ class Subspace:
 
     def __init__(self, matrices: Matrices) -> None:
         self.matrices = matrices
-        # Vectors are rows, so that growing copies whole blocks of memory.
-        self._rows = self._conjugates = self._a_rows = self._l_rows = np.empty((0, matrices.size), complex)
+        # For each vector q of the basis, the rows q, Aq and Lq; and then room to grow.
+        self._rows = self._room = np.empty((0, 3, matrices.size), complex)
         self._a = self._ell = np.empty((0, 0), complex)
         self.parts = hermitian_parts(self._a, self._ell)
 
     def __len__(self) -> int:
         return len(self._rows)
 
-    @property
-    def is_whole(self) -> bool:
-        return len(self) == self.matrices.size
-
     def lift(self, coordinates: np.ndarray) -> np.ndarray:
-        return self._rows.T @ coordinates
+        return self._rows[:, 0].T @ coordinates
 
     def outside(self, vectors: np.ndarray) -> np.ndarray:
         """(I − QQ*) `vectors`."""
-        return vectors - self.lift(self._conjugates @ vectors)
+        return vectors - self.lift((self._rows[:, 0] @ vectors.conj()).conj()) if len(self) else vectors
 
     def extend(self, vectors: np.ndarray, shortest: float = SHORTEST) -> int:
         """Add the principal directions of `vectors` that stick out by `shortest` or more; say how many."""
@@ -41,33 +37,32 @@ class Subspace:
             squares, directions = np.linalg.eigh(vectors.conj().T @ vectors)
             kept = squares > max(least**2, 1e-14 * squares.max(initial=0))
             vectors = vectors @ (directions[:, kept] / np.sqrt(squares[kept]))
-        old = len(self)
-        self._rows = np.vstack([self._rows, vectors.T])
-        self._conjugates = np.vstack([self._conjugates, vectors.T.conj()])
-        self._a_rows = np.vstack([self._a_rows, times(self.matrices.a, vectors).T])
-        self._l_rows = np.vstack([self._l_rows, times(self.matrices.ell, vectors).T])
-        self._a = self._bordered(self._a, self._a_rows)
-        self._ell = self._bordered(self._ell, self._l_rows)
-        self.parts = hermitian_parts(self._a, self._ell)
-        return len(self) - old
+        old, size = len(self), len(self) + vectors.shape[1]
+        if size > len(self._room):
+            self._room = np.empty((2 * size, 3, self.matrices.size), complex)
+            self._room[:old] = self._rows
+        self._rows = rows = self._room[:size]
+        rows[old:, 0] = vectors.T
+        rows[old:, 1] = times(self.matrices.a, vectors).T
+        rows[old:, 2] = times(self.matrices.ell, vectors).T
+        conjugates = vectors.conj()
+        a, ell = np.empty((2, size, size), complex)
+        a[:old, :old], a[old:] = self._a, (rows[:, 1] @ conjugates).T
+        a[:old, old:] = (rows[:old, 0] @ rows[old:, 1].conj().T).conj()
+        ell[:old, :old], ell[old:] = self._ell, (rows[:, 2] @ conjugates).T
+        ell[:old, old:] = ell[old:, :old].conj().T
+        self._a, self._ell, self.parts = a, ell, hermitian_parts(a, ell)
+        return size - old
 
-    def lowest(self, z: complex, count: int) -> tuple[float, np.ndarray]:
-        """The bound on h(z)², and the `count` lowest Ritz vectors at full length."""
-        squares, coordinates = np.linalg.eigh(assemble(self.parts, z))
-        return float(squares[0]), self.lift(coordinates[:, :count])
+    def lowest(self, z: complex) -> tuple[float, np.ndarray]:
+        """The bound on h(z)², and a block of the lowest Ritz vectors at full length."""
+        square, coordinates = lowest_dense(self.parts, z)
+        return square, self.lift(coordinates[:, : self.matrices.block])
 
     def residuals(self, points: np.ndarray, coordinates: np.ndarray, dtype: np.dtype) -> np.ndarray:
         """What lies outside the subspace of H(z)v, for each point and column of `coordinates`, good to `dtype`."""
         along, against = coordinates * points, coordinates * points.conj()
-        backward = self.matrices.adjoint_times(self.lift(along), dtype)
         inside = self._ell @ coordinates - self._a @ against - self._a.conj().T @ along
-        return self._l_rows.T @ coordinates - self._a_rows.T @ against - backward - self.lift(inside)
-
-    def _bordered(self, projection: np.ndarray, images: np.ndarray) -> np.ndarray:
-        """Q*MQ from the rows of MQ and the `projection` on the basis before it grew."""
-        old = len(projection)
-        grown = np.empty((len(self), len(self)), complex)
-        grown[:old, :old] = projection
-        grown[:old, old:] = self._conjugates[:old] @ images[old:].T
-        grown[old:] = self._conjugates[old:] @ images.T
-        return grown
+        weights = np.stack([-inside, -against, coordinates], axis=1).reshape(-1, len(points))
+        forward = self._rows.reshape(len(weights), -1).T @ weights
+        return forward - self.matrices.adjoint_times(self.lift(along), dtype)
