@@ -32,7 +32,7 @@ TEST_LOOSENESS = 3
 PASS_MARK = 0.35
 # A vector that is d² above the lowest at a test point can be the lowest a distance d away. So a test blends in
 # the vectors that are higher by up to the area that it stands for, or this over N: among many, a missed one has a twin.
-MOST_BLENDED = 2.5
+MOST_BLENDED = 3
 # Corrections are added down to this share of the length that would fail a test.
 SLIGHTEST = 0.5
 ROUNDS_PER_ANCHOR = 6
