@@ -93,6 +93,13 @@ def test_no_later_data_reaches_a_forecast_through_what_was_removed(remove):
     xr.testing.assert_allclose(*(each.sel(start=slice("1999-10")) for each in scores), atol=1e-9)
 
 
+@pytest.mark.parametrize("repeated", [0, 1])
+def test_a_record_that_is_cut_and_joined_again_keeps_its_one_fit(repeated):
+    whole = ks.read(gauge(), remove="trend-and-season")
+    joined = appended(whole.head(139), whole.since(140 - repeated), None)
+    xr.testing.assert_allclose(*(predict(data, 3, "damped-persistence", start=145) for data in (whole, joined)))
+
+
 def test_each_trial_has_its_own_trend_fitted_again():
     trials = [pd.Series(0.1 * seed * np.arange(80) + red_noise(80, 0.5, seed)) for seed in range(4)]
     spoilt = [*trials[:3], trials[3] + 30 * (np.arange(80) > 70)]
@@ -265,11 +272,19 @@ def test_a_dated_field_keeps_its_labels_mask_and_floor():
 
 
 @pytest.mark.parametrize("unit", ["ms", "hour", "day", "week", "month", "year"])
-@pytest.mark.parametrize(("frequency", "words"), [("D", "2020-01-02"), ("6h", "2020-01-01 06:00")])
+@pytest.mark.parametrize(
+    ("frequency", "words"), [("D", "2020-01-02"), ("6h", "2020-01-01 06:00"), ("MS", "February 2020")]
+)
 def test_forecasts_are_dated_alike_in_any_time_unit(frequency, words, unit):
     dates = pd.date_range("2020", periods=80, freq=frequency)
     data = ks.read(pd.Series(red_noise(60, 0.5), dates[:60]), time_unit=unit)
     assert np.array_equal(times_after(data, 59, np.arange(1, 21)), dates[60:]) and label(data, 0, 1) == words
+
+
+def test_a_models_days_are_counted_in_the_unit_of_the_step():
+    days = xr.DataArray(red_noise(20, 0.5), {"time": xr.date_range("2000", periods=20, calendar="noleap")})
+    for data in (series(days, time_unit="hour"), ks.read(days, time_unit="hour")):
+        assert times_after(data, 10, np.array([1])) == data.times[11] == 11 * 24
 
 
 @pytest.mark.parametrize("unit", ["ms", "day", "week", "month", "year"])

@@ -4,6 +4,7 @@ import pytest
 import xarray as xr
 
 import koopscope as ks
+from koopscope.data.geometry import spreads
 from signals import monthly
 
 series = ks.Snapshots.from_series
@@ -174,3 +175,11 @@ def test_a_stretch_of_a_field_shares_the_gram_matrix():
 def test_bad_input_names_its_cause(make, words):
     with pytest.raises(ks.DataError, match=words):
         make()
+
+
+@pytest.mark.parametrize("shape", [(700, 3), (30, 90)])
+def test_spreads_on_every_core_are_standard_deviations(monkeypatch, shape):
+    monkeypatch.setattr("koopscope.data.blocks.LARGE", 0)
+    monkeypatch.setattr("koopscope.data.blocks.CHUNK_VALUES", 200)
+    values = 1e6 + np.random.default_rng(0).normal(size=(*shape, 2)) @ [1, 1j]
+    assert spreads(values) == pytest.approx(values.std(axis=0))

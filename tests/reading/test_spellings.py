@@ -105,6 +105,7 @@ def test_what_is_ambiguous_or_wrong_is_named_with_a_choice_to_hand(written, cont
 @pytest.mark.parametrize("blemish", ["", "\n", "# paused\n", "0.0005,n/a,n/a\n"])
 def test_a_large_file_reads_the_same_whether_or_not_its_middle_is_tidy(written, monkeypatch, blemish, separator):
     monkeypatch.setattr("koopscope.reading.tables.body.PIECE_BYTES", 2**17)
+    monkeypatch.setattr("koopscope.reading.tables.body.CACHED_BYTES", 2**14)
     values = np.c_[np.arange(50_000) / 1000, np.random.default_rng(0).random((50_000, 2)).round(7)]
     lines = [f"{time},{a},{b}\n" for time, a, b in values.tolist()]
     if "n/a" in blemish:
@@ -124,11 +125,38 @@ def test_both_parsers_agree(written, monkeypatch, spelling):
     assert strict.values.identical(lenient.values) and strict.account == lenient.account
 
 
+def rows_of(header, line, count=200):
+    return "\n".join([header, *map(line, range(count))])
+
+
+@pytest.mark.parametrize("blank", ["-1.#IND", "1.#QNAN", "#NA", "-nan", "?", "NULL"])
+def test_a_missing_value_may_be_spelt_in_many_ways(written, blank):
+    data = ks.read(written(rows_of("t,x", lambda row: f"{row},{blank if row == 150 else row / 2}")))
+    assert np.array_equal(data.states[:, 0], np.arange(200) / 2)
+
+
+def test_hexadecimal_codes_are_no_measurements(written):
+    path = written(rows_of("t,x,checksum", lambda row: f"{row},{row % 7 / 2},{row * 37 % 255:#x}"))
+    assert ks.read(path).layout.names == ["x"]
+
+
+def test_a_word_among_zeros_and_ones_is_named(written):
+    path = written(rows_of("t,x,valve", lambda row: f"{row},{row % 7 / 2},{'true' if row == 150 else row % 2}"))
+    assert "line 152: 'true' in valve is not a number" in inspect(path).problem
+
+
+def test_labels_that_look_like_blanks_tell_trials_apart(written):
+    path = written(rows_of("t,x,run", lambda row: f"{row},{row % 7 / 2},{['none', 'ND', '-', '+'][row // 50]}"))
+    assert ks.read(path).breaks.tolist() == [0, 50, 100, 150, 200]
+
+
+def test_nanoseconds_are_kept(written):
+    data = ks.read(written(rows_of("time,x", lambda row: f"2021-01-01 00:00:00.{15_625 * row:09},{row % 7}")))
+    assert data.dt == pytest.approx(1 / 64_000) and np.array_equal(data.states[:, 0], np.arange(200) % 7)
+
+
 def test_a_dash_is_no_unit_of_time(written):
-    assert (
-        ks.read(written("time,x\n-,m\n" + "".join(f"{row / 2},{row % 3}\n" for row in range(9)))).time_unit
-        == "time unit"
-    )
+    assert ks.read(written(rows_of("time,x\n-,m", lambda row: f"{row / 2},{row % 3}"))).time_unit == "time unit"
 
 
 def test_names_stay_text_and_may_hold_commas(written):
@@ -150,6 +178,7 @@ def test_the_step_and_its_unit_can_be_given():
     data = ks.read(FRAME, time_column="none", dt=0.25, time_unit="s", start=1, end=5)
     assert (data.dt, data.time_unit) == (0.25, "s") and np.array_equal(data.states, VALUES[4:21])
     assert np.array_equal(ks.read(FRAME, start="2021-01-20", end="2021-02").states, VALUES[19:59])
+    assert type(ks.read(FRAME, dt=2).dt) is float
     assert "Widen the time range" in inspect(FRAME, start=2030).problem
 
 

@@ -8,6 +8,7 @@ import xarray as xr
 
 from koopscope.data.clock import read_clock
 from koopscope.data.geometry import is_lazy
+from koopscope.data.hindsight import rejoined
 from koopscope.data.snapshots import Snapshots
 from koopscope.errors import DataError
 
@@ -31,7 +32,7 @@ def appended(data: Snapshots, more: Snapshots, continues: bool | None) -> Snapsh
         times=None if data.times is None else np.r_[data.times[:first], more.times],
         weights=_weights(data, more, first),
         about=replace(data.about, preserves_measure=data.about.preserves_measure and more.about.preserves_measure),
-        hindsight=(*data.hindsight, *traces),
+        hindsight=rejoined([*data.hindsight, *traces]),
     )
 
 

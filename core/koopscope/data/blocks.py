@@ -20,12 +20,16 @@ def chunks(states: np.ndarray) -> Iterator[np.ndarray]:
 
 def each_block(work: Callable[[slice], Result], values: np.ndarray) -> list[Result]:
     """`work` of each block's rows, in order."""
+    return list(chain.from_iterable(each_share(lambda share: list(map(work, share)), values)))
+
+
+def each_share(work: Callable[[list[slice]], Result], values: np.ndarray) -> list[Result]:
+    """`work` of each core's blocks, in order."""
     blocks = _blocks(values)
     if values.size <= LARGE:
-        return list(map(work, blocks))
+        return [work(blocks)]
     length = -(-len(blocks) // worker_count())
-    shares = [blocks[start : start + length] for start in range(0, len(blocks), length)]
-    return list(chain.from_iterable(parallel_map(lambda share: list(map(work, share)), shares)))
+    return parallel_map(work, [blocks[start : start + length] for start in range(0, len(blocks), length)])
 
 
 def _blocks(values: np.ndarray) -> list[slice]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from koopscope import memory
-from koopscope.data.blocks import CHUNK_VALUES, chunks
+from koopscope.data.blocks import CHUNK_VALUES, chunks, each_share
 from koopscope.lazy import lazy
 from koopscope.parallel import parallel_map, single_threaded_blas, worker_count
 from koopscope.progress import checkpoint
@@ -161,11 +161,16 @@ def spreads(states: Any) -> np.ndarray:
 
 def sums_about_first(states: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each column's sum and sum of squares. About the first row, one pass is accurate."""
-    sums = np.zeros(states.shape[1], np.result_type(states, float))
-    squares = np.zeros(states.shape[1])
-    for block in chunks(states):
-        # Sums along the rows of a narrow block would be slow.
-        moved = np.subtract(block.T, states[:1].T, dtype=sums.dtype, order="C" if len(sums) <= NARROW else "F")
-        sums += moved.sum(axis=1)
-        squares += np.einsum("ij,ij->i", moved.conj(), moved).real
-    return sums, squares
+    width, dtype = states.shape[1], np.result_type(states, float)
+
+    def total(blocks: list[slice]) -> np.ndarray:
+        found = np.zeros((2, width), dtype)
+        for rows in blocks:
+            # Sums along the rows of a narrow block would be slow.
+            moved = np.subtract(states[rows].T, states[:1].T, dtype=dtype, order="C" if width <= NARROW else "F")
+            found[0] += moved.sum(axis=1)
+            found[1] += np.einsum("ij,ij->i", moved.conj(), moved)
+        return found
+
+    sums, squares = np.sum(each_share(total, states), axis=0)
+    return sums, squares.real

@@ -1,5 +1,6 @@
 """What was worked out with the help of later rows. Snapshots keep these traces so that a forecast can do without it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -76,6 +77,10 @@ class Removed(Trace):
     period: float  # of the season, in steps; 0 if there is none
     end: float  # the last mark that the fit saw
 
+    def continues(self, other: "Removed") -> bool:
+        is_same_fit = (self.what, self.period, self.end) == (other.what, other.period, other.end)
+        return is_same_fit and self.rows[0] == other.rows[-1] + 1 and self.marks[0] > other.marks[-1]
+
     def fitted(self, values: np.ndarray, at: np.ndarray) -> np.ndarray:
         """What to subtract at the marks `at`, going by the values present in the leading rows."""
         seen = self.marks[: len(values)]
@@ -90,6 +95,17 @@ class Removed(Trace):
             terms += [*np.cos(phases), *np.sin(phases)]
         # The trend is fitted even where it stays, since it would otherwise leak into the cycle as a sawtooth.
         return np.transpose(terms + [marks / length - 0.5] * (self.what != "mean"))
+
+
+def rejoined(traces: Sequence[Trace]) -> tuple[Trace, ...]:
+    """The traces of parts laid end to end. A series that was cut in two after its fit is one again."""
+    removals: list[Removed] = []
+    for trace in (trace for trace in traces if isinstance(trace, Removed) and len(trace.rows)):
+        if removals and trace.continues(removals[-1]):
+            last = removals.pop()
+            trace = replace(trace, rows=np.r_[last.rows, trace.rows], marks=np.r_[last.marks, trace.marks])
+        removals.append(trace)
+    return (*(trace for trace in traces if not isinstance(trace, Removed)), *removals)
 
 
 def _coefficients(basis: np.ndarray, values: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ import xarray as xr
 
 from koopscope.data import gaps
 from koopscope.data.blocks import each_block
-from koopscope.data.clock import counted, read_clock, times_of
+from koopscope.data.clock import Clock, counted, read_clock, times_of
 from koopscope.data.geometry import is_lazy
 from koopscope.data.hindsight import Filled, Trace
 from koopscope.data.labelled import as_labelled, as_trajectories, in_memory
@@ -59,14 +59,14 @@ def series(
     orders = [_time_order(item) for item in given]
     given = [item if isinstance(order, slice) else item[order] for item, order in zip(given, orders, strict=True)]
     clocks = [read_clock(times_of(item)) for item in given]
-    step, unit, is_stamped = chosen_step(dt, time_unit, clocks, times_of(given[0]))
+    step, unit, is_stamped = chosen_step(dt, time_unit, clocks, stamps := times_of(given[0]))
     ticks = [clock.ticks if clock else counted(length) for length, clock in zip(lengths, clocks, strict=True)]
     layout, flats, complete, notes, filled = _mended(given, ticks, longest_gap, copy, check_finite)
     rows, runs = zip(*map(gaps.stretches, complete, ticks), strict=True)
     if (breaks := np.cumsum(np.concatenate([[0], *runs])))[-1] == 0:
         raise DataError("No two snapshots in a row are complete. Give a longer series, or one with fewer gaps.")
     joined, firsts = partial(gaps.joined, rows=rows), np.cumsum([0, *lengths[:-1]])
-    times = joined([clock.stamps for clock in clocks if clock]) if is_stamped else None
+    times = joined([_stamps(clock, stamps, step) for clock in clocks if clock]) if is_stamped else None
     if row_weights is not None:
         parts = np.split(row_weights, firsts[1:])
         row_weights = joined([part[order] for part, order in zip(parts, orders, strict=True)])
@@ -80,6 +80,12 @@ def series(
         )
         traces = tuple(trace.without(dropped) for trace in traces)
     return Prepared(_rules(given).joined(flats, rows), breaks, layout, step, unit, times, row_weights, notes, traces)
+
+
+def _stamps(clock: Clock, given: Any, step: float) -> np.ndarray:
+    """A model's days have become plain numbers, which must be in the unit of the step."""
+    is_counted = given.dtype == object and clock.stamps.dtype.kind == "f"
+    return clock.stamps * (step / clock.dt) if is_counted else clock.stamps
 
 
 def _mended(

@@ -11,7 +11,7 @@ from koopscope.results.elbow import elbow
 PAPER_DELAYS, PAPER_WIDTH = 6, 0.9
 BEYOND_ELBOW = 22
 MOST_PAIRS = 500  # of a kernel model, whose cost grows with their cube
-MOST_SERIES_MODES = 200  # the kernel's weaker directions only add noise
+MOST_SERIES_MODES = 200  # in noisy data, the kernel's weaker directions are mostly noise
 MOST_SERIES_FUNCTIONS, MOST_SERIES_PAIRS = 400, 5_000
 LARGEST_GROWTH = 1e6
 

@@ -33,13 +33,8 @@ class Past:
 
     def __init__(self, data: Snapshots, start: int, first: int | None = None, bounds: Bounds = None) -> None:
         rows = _kept_rows(data, last_known(data, start))
-        self.data, self.start, self.is_field, self.offset, self._bounds = (
-            data,
-            start,
-            _is_field(data),
-            rows.start,
-            bounds,
-        )
+        self.data, self.start, self._bounds = data, start, bounds
+        self.is_field, self.offset = _is_field(data), rows.start
         self.wait = start + 1 - rows.stop  # the steps from the last row known to the start
         count = rows.stop - rows.start
         edges = np.unique(data.breaks.clip(rows.start, rows.stop)) - self.offset

@@ -11,7 +11,6 @@ from koopscope.errors import DataError
 
 Start = int | str | np.datetime64 | None
 
-MONTHS = {"month": 1, "year": 12}
 # Of a date, by the longest unit of which the step is a whole number.
 SPELLINGS = {"year": "%Y", "month": "%B %Y", "day": "%Y-%m-%d", "minute": "%Y-%m-%d %H:%M", "s": "%Y-%m-%d %H:%M:%S"}
 
@@ -42,13 +41,21 @@ def times_after(data: Snapshots, row: int, leads: np.ndarray) -> np.ndarray:
     now = data.times_at(np.array([row % len(data.states)]))[0]
     if now.dtype.kind not in "Mm":
         return now + leads * data.dt
-    unit = plain_unit(data.time_unit)
-    months = round(data.dt * MONTHS.get(unit, 0))
-    if months and now.dtype.kind == "M" and np.isclose(months, data.dt * MONTHS[unit], rtol=1e-3):
-        first = pd.Timestamp(now)
+    seconds = _seconds(data)
+    if now.dtype.kind == "M" and _is_whole(seconds, "month"):
+        first, months = pd.Timestamp(now), round(seconds / SECONDS["month"])
         return np.array([(first + pd.DateOffset(months=months * int(lead))).to_datetime64() for lead in leads])
-    seconds = float(f"{data.dt * SECONDS.get(unit, 1):.10g}")  # seven steps of 0.142857142857 weeks end at midnight
     return now + (leads * seconds * 1e6).round().astype("timedelta64[us]")
+
+
+def _seconds(data: Snapshots) -> float:
+    """In a step, rounded so that seven steps of 0.142857142857 weeks end at midnight."""
+    return float(f"{data.dt * SECONDS.get(plain_unit(data.time_unit), 1):.10g}")
+
+
+def _is_whole(seconds: float, unit: str) -> bool:
+    count = seconds / SECONDS[unit]
+    return count > 0.5 and abs(count - round(count)) < 1e-3
 
 
 def label(data: Snapshots, row: int, lead: int = 0) -> str:
@@ -56,11 +63,8 @@ def label(data: Snapshots, row: int, lead: int = 0) -> str:
     time = times_after(data, row, np.array([lead]))[0]
     if time.dtype.kind != "M":
         return str(pd.Timedelta(time)) if time.dtype.kind == "m" else f"t = {time:.8g}"
-    seconds = data.dt * SECONDS.get(plain_unit(data.time_unit), 1)
-    counts = {unit: seconds / SECONDS[unit] for unit in SPELLINGS}
-    whole = (unit for unit, count in counts.items() if count > 0.5 and abs(count - round(count)) < 1e-4)
-    spelling = SPELLINGS.get(next(whole, ""), "%Y-%m-%d %H:%M:%S.%f")
-    return pd.Timestamp(time).strftime(spelling)
+    spellings = (spelling for unit, spelling in SPELLINGS.items() if _is_whole(_seconds(data), unit))
+    return pd.Timestamp(time).strftime(next(spellings, "%Y-%m-%d %H:%M:%S.%f"))
 
 
 def ticks_of(data: Snapshots, rows: slice, ages: np.ndarray) -> np.ndarray:

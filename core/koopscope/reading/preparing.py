@@ -49,13 +49,14 @@ def snapshots_of(trials: list[xr.DataArray], name: str, account: Account) -> Sna
     data = Snapshots.from_series(
         trials,
         None if keeps_stamps else dt,
+        time_unit=wanted,
         about=about,
         longest_gap=longest_gap,
         copy=False,
         check_finite=not is_finite,
         hindsight=hindsight,
     )
-    data = replace(data, dt=dt, time_unit=wanted or data.time_unit)
+    data = replace(data, dt=float(dt))
     account.used["time_unit"] = data.time_unit
     _describe(data, account)
     _require_enough(len(data.states), f"Without its gaps, {name} has")

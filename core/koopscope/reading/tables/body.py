@@ -16,13 +16,13 @@ import pyarrow.csv
 from koopscope.errors import DataError
 from koopscope.parallel import parallel_map
 from koopscope.reading.account import Account
-from koopscope.reading.tables.cells import BLANKS
 from koopscope.reading.tables.outline import COMMENT
 from koopscope.reading.tables.table import Column, column_of
 
 COMMENT_MARKS, COMMENT_LINE = (b"#", b"%", b"!", b"//", b"```"), re.compile(COMMENT.encode())
-NULLS = [*{spelt(blank) for blank in BLANKS if "inf" not in blank for spelt in (str, str.upper)}, "NaN", "None", "#N/A"]
-PIECE_BYTES, LINE_END = 2**21, re.compile(b"\n")
+# Those of pandas. Any that begin like a number would slow every cell, and `cells` knows them too.
+NULLS = ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None"]
+PIECE_BYTES, CACHED_BYTES, LINE_END = 2**21, 2**18, re.compile(b"\n")
 WIDEST_FOR_ARROW = 1_000  # columns, each of which costs it a task in every block
 
 Text = bytes | mmap.mmap
@@ -32,15 +32,16 @@ class Dialect(NamedTuple):
     separator: str
     decimal: str
     width: int
-    zoned: set[int]  # the columns whose dates name an offset from UTC
+    verbatim: set[int]  # the columns that Arrow must leave as text
 
 
 def read_rows(
     content: Text, span: slice, first: int, dialect: Dialect, name: str, account: Account
 ) -> tuple[list[Column], range | np.ndarray]:
     """The columns in a span of the text that begins on line `first`, and the line of each row."""
-    body, width = _without_comments(content, span), dialect.width
-    quotes = _count('"', body) if content.find(b'"', span.start, span.stop) >= 0 else 0
+    found = _bytes_in(content, span, [b'"', *(mark[:1] for mark in COMMENT_MARKS)])
+    body = _without_comments(content, span, [mark for mark in COMMENT_MARKS if mark[:1] in found])
+    quotes, width = _count('"', body) if b'"' in found else 0, dialect.width
     if width > 8 and width * (_count("\n", body) + 1) > 8 * len(body) + 10**6:
         raise DataError(f"Most lines of {name} have far fewer than its {width:,} columns. Check its separator.")
     columns = _strictly(body, dialect, quotes) or _leniently(body, dialect, quotes, first, name)
@@ -58,12 +59,18 @@ def _count(character: str, body: memoryview) -> int:
     return int(np.count_nonzero(np.frombuffer(body, np.uint8) == ord(character)))
 
 
-def _without_comments(content: Text, span: slice) -> memoryview:
-    """Each leaves an empty line. A search for one byte is many times quicker than any pattern."""
+def _bytes_in(content: Text, span: slice, wanted: list[bytes]) -> set[bytes]:
+    """A search for one byte is many times quicker than any pattern, and more so while its block is in the cache."""
+    blocks = pairwise([*range(span.start, span.stop, CACHED_BYTES), span.stop])
+    return {byte for block in blocks for byte in wanted if content.find(byte, *block) >= 0}
+
+
+def _without_comments(content: Text, span: slice, marks: list[bytes]) -> memoryview:
+    """Each leaves an empty line."""
     cuts = set()
-    for mark in COMMENT_MARKS:
-        at = content.find(mark[:1], span.start, span.stop)
-        while at >= 0 and (at := content.find(mark, at, span.stop)) >= 0:
+    for mark in marks:
+        at = span.start
+        while (at := content.find(mark, at, span.stop)) >= 0:
             begin = content.rfind(b"\n", 0, at) + 1
             at = content.find(b"\n", at, span.stop) % (span.stop + 1)
             if COMMENT_LINE.match(content, begin):
@@ -83,11 +90,16 @@ def _strictly(body: memoryview, dialect: Dialect, quotes: int) -> list[Column] |
             pa.BufferReader(body),
             pyarrow.csv.ReadOptions(column_names=names, block_size=block, use_threads=len(body) > 2 * block),
             pyarrow.csv.ParseOptions(
-                delimiter=dialect.separator, newlines_in_values=quotes > 0, ignore_empty_lines=False
+                delimiter=dialect.separator,
+                quote_char='"' if quotes else False,
+                newlines_in_values=quotes > 0,
+                ignore_empty_lines=False,
             ),
             pyarrow.csv.ConvertOptions(
-                column_types={names[index]: pa.string() for index in dialect.zoned},
+                column_types={names[index]: pa.string() for index in dialect.verbatim},
                 null_values=NULLS,
+                true_values=[],
+                false_values=[],
                 strings_can_be_null=True,
                 decimal_point=dialect.decimal,
             ),
@@ -102,11 +114,11 @@ def _strictly(body: memoryview, dialect: Dialect, quotes: int) -> list[Column] |
 
 def _from_arrow(column: pa.ChunkedArray) -> Column:
     if column.type in (pa.float64(), pa.int64()):
-        return column.to_numpy()
+        return column.combine_chunks().to_numpy(zero_copy_only=False)
     if column.type == pa.null():
         return np.full(len(column), np.nan)
     if column.type == pa.date32() or pa.types.is_timestamp(column.type):
-        return pd.Series(column.to_numpy().astype("M8[us]"), copy=False)
+        return pd.Series(column.cast(pa.timestamp("us")).to_numpy(), copy=False)  # which refuses to drop nanoseconds
     return column.cast(pa.string()).to_pandas()
 
 

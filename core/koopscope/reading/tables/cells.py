@@ -13,7 +13,8 @@ from koopscope.reading.tables.table import Column, Table
 LONGEST_VALUE = 64  # characters
 MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 BLANKS = {"", "-", "--", "---", "–", "—", "?", ".", "..", "na", "n/a", "n.a.", "nan", "-nan", "nat", "null", "none"}
-BLANKS |= {"missing", "nd", "n.d.", "<na>", "inf", "+inf", "-inf", "infinity", "-infinity", "∞"}
+BLANKS |= {"missing", "nd", "n.d.", "<na>", "inf", "+inf", "-inf", "infinity", "-infinity", "∞", "#na", "#n/a n/a"}
+BLANKS |= {sign + word for sign in ("", "-") for word in ("1.#ind", "1.#qnan", "1.#inf")}  # as Windows' C prints them
 
 DIGITS_AS_ONES = bytes.maketrans(b"0123456789", b"1" * 10)
 _DIGITS = r"(\d{1,3}([,. ']\d{3})+([.,]\d*)?|\d+([.,]\d*)?|[.,]\d+)([eEdD][-+]?\d+)?"

@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from itertools import zip_longest
 
 from koopscope.errors import DataError
 from koopscope.reading.account import Account
@@ -15,7 +16,8 @@ from koopscope.reading.tables.table import Table, require_narrow, unique_names
 HEAD_ROWS, MOST_HEAD_LINES, MOST_TAIL_LINES = 60, 5_000, 100
 LONGEST_LINE = 4 * 2**20
 END_BYTES, FILLER = 2**14, b"\r\n \t,;"
-LONE_RETURN, ZONE = re.compile(rb"\r[^\n]"), re.compile(r":\d\d[-+][\d:]+$")
+LONE_RETURN = re.compile(rb"\r[^\n]")
+VERBATIM = re.compile(r"[xX]|:\d\d[-+]")  # Arrow would take 0x1F for a measurement, and move local midnights to UTC
 MARKS = {"point": ".", "comma": ","}
 
 
@@ -50,8 +52,9 @@ def parse(content: Text, name: str, account: Account, separator: str | None = No
     decimal = MARKS[account.decide("decimal", "comma" if guess == "," else "point")]
 
     span = slice(offsets[start], _end(content, offsets[start], shape, separator, name, account))
-    zoned = {at for row in rows[start:] for at, cell in enumerate(row[:width]) if ":" in cell and ZONE.search(cell)}
-    columns, numbers = read_rows(content, span, start + 1, Dialect(separator, decimal, width, zoned), name, account)
+    sampled = zip_longest(*(row[:width] for row in rows[start:]), fillvalue="")
+    verbatim = {at for at, cells in enumerate(sampled) if VERBATIM.search("\n".join(cells))}
+    columns, numbers = read_rows(content, span, start + 1, Dialect(separator, decimal, width, verbatim), name, account)
     names = unique_names([*labels, *[""] * (width - len(labels))])
     units_by_name = {column: unit.strip("()[]") for column, unit in zip(names, units, strict=False) if unit}
     return Table(dict(zip(names, columns, strict=True)), numbers, name, units_by_name, any(labels), decimal)

@@ -47,10 +47,9 @@ def series_of(table: Table, account: Account) -> list[xr.DataArray]:
     if unused := unused + [name for name in counters if name not in names]:
         account.say("Left out", f"Columns of text, indices or nothing: {listed(unused)}.")
     if not names:
-        examples = [str(table.columns[name].dropna().iloc[0])[:30] for name, kind in kinds.items() if kind == "text"][
-            :1
-        ]
-        cause = f"Cells such as {examples[0]!r} are text: keep units in the header, and check" if examples else "Check"
+        words = (str(table.columns[name].dropna().iloc[0])[:30] for name, kind in kinds.items() if kind == "text")
+        word = next(words, None)
+        cause = f"Cells such as {word!r} are text: keep units in the header, and check" if word else "Check"
         raise DataError(f"{table.name} has no column of numbers to analyse. {cause} its separator and time_column.")
     likely = [name for name in names if not (ANCILLARY.fullmatch(name) or WRAPPING.fullmatch(name))] or names
     if len(likely) <= WIDEST_TABLE:  # a column that is mostly empty would take the other columns' rows with it
@@ -123,9 +122,8 @@ def _point_out_spike(values: np.ndarray, names: list[str], table: Table, account
         return
     rest = values[5 :: len(values) // 1000 + 1].real
     low, high = np.fmin.reduce(rest), np.fmax.reduce(rest)
-    for row, column in np.argwhere((np.abs(values[:5].real - (low + high) / 2) > 100 * (high - low)) & (high > low))[
-        :1
-    ]:
+    is_far = (np.abs(values[:5].real - (low + high) / 2) > 100 * (high - low)) & (high > low)
+    for row, column in np.argwhere(is_far)[:1]:
         account.say(
             "Variables",
             f"{names[column]} is {values[row, column]:.5g} on line {table.lines[row]}, far from its other "
