@@ -63,7 +63,8 @@ def test_the_server_refuses_too_large_an_upload_and_equations_point_at_their_mis
     assert "413" in offline.complaints.pop()
 
     offline.tab("Equations")
-    offline.page.get_by_role("textbox", name="Equations").fill("x' = -w y\ny' = w x +")
+    offline.page.get_by_role("textbox", name="Equations").clear()
+    offline.page.keyboard.type("x' = -w y\ny' = w x +")
     offline.press("Use these equations")
     offline.sees("Line 2, column 11")
     offline.page.get_by_role("textbox", name="Equations").fill("x' = -w y\ny' = w x\nw = 1")

@@ -1,7 +1,7 @@
 parts.editor = ({ model }) => {
   const field = make("textarea", { rows: 11, spellcheck: false, autocapitalize: "off", ariaLabel: "Equations" })
   const submit = () => model.send_msg(field.value.slice(0, model.longest + 1))
-  field.onkeydown = (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit()
+  field.addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && submit())
   const examples = Object.entries(model.examples).map(([name, text]) =>
     make("button", { title: "Replace the text by this example", onclick: () => ((field.value = text), submit()) }, name),
   )
