@@ -88,17 +88,21 @@ class App:
         self._moved()
 
     def _moved(self) -> None:
-        self.tools.address = links.query_of(self.store)
+        self.tools.param.update(address=links.query_of(self.store), page=self.store.page)
 
     def _try_again(self) -> None:
         self.store.activity.problem = ""
         self.store.inbox.retry()
-        self.store.reopen() if self.store.opened is None else self.page.refresh()
+        self.store.reopen() if self._lacks_source else self.page.refresh()
+
+    @property
+    def _lacks_source(self) -> bool:
+        return "source" in self.page.uses and self.store.opened is None
 
     def _show_activity(self) -> None:
         activity = self.store.activity
         self.problem.say(activity.problem)
-        self.retry.visible = bool(activity.problem) and (activity.may_retry or self.store.opened is None)
+        self.retry.visible = bool(activity.problem) and (activity.may_retry or self._lacks_source)
         self.tools.is_working = activity.progress is not None
         if (progress := activity.progress) is None:
             self.status.say("Ready")

@@ -29,12 +29,14 @@ class Inbox(param.Parameterized):
         self.files: Files | None = None
         self.choices: Values = ()
         self._accept, self._job = accept, Job(activity)
+        self._unanswered: Callable[[], Work] | None = None  # the reading that is under way, was stopped or died
 
     def receive(self, files: Files, choices: Values = (), accept: Accept | None = None) -> None:
         """Read the files and, if they can be analysed, hand them to `accept`; by default, to the store."""
         self.files, self.choices = files, choices
         self._job.activity.problem = ""
-        self._job.start(self._read(files, choices, accept or self._accept))
+        self._unanswered = partial(self._read, files, choices, accept or self._accept)
+        self.retry()
 
     def correct(self, name: str, value: Any) -> None:
         if self.files is not None:
@@ -43,10 +45,14 @@ class Inbox(param.Parameterized):
             self.receive(self.files, tuple(sorted(kept)))
 
     def retry(self) -> None:
-        if self.files is not None and (self.understood is None or self.understood[0] != self.files):
-            self.receive(self.files, self.choices)
+        if self._unanswered is not None:
+            self._job.start(self._unanswered())
 
     def _read(self, files: Files, choices: Values, accept: Accept) -> Work:
+        yield from self._answer(files, choices, accept)
+        yield partial(setattr, self, "_unanswered", None)
+
+    def _answer(self, files: Files, choices: Values, accept: Accept) -> Work:
         report("Reading", 0, 0)
         try:
             found = analyses.opened(files, choices)

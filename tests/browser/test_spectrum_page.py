@@ -30,7 +30,7 @@ def test_a_new_size_shows_a_marked_preview_and_then_the_whole(offline):
     offline.settle()
     badges = offline.page.evaluate("badges")
     assert badges[0].startswith("Preview") and badges[-1] == ""
-    assert "size=150" in offline.page.url
+    offline.until("location.search.includes('size=150')")
 
 
 def test_the_last_of_quick_changes_wins(offline):

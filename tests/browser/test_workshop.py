@@ -31,7 +31,7 @@ def test_every_step_of_every_lesson(offline):
             expect(panel).to_have_attribute("aria-busy", "false", timeout=PATIENCE)
             quoted = panel.locator(".answer b").all_inner_texts()
             assert len(quoted) == step.answer.html.count("{{") and "none" not in quoted, panel.inner_text()
-            assert f"page={step.answer.settings['page']}" in offline.page.url
+            offline.until(f"location.search.includes('page={step.answer.settings['page']}')")
             offline.page.keyboard.press("Enter")  # the main button keeps the focus
         expect(panel).to_be_hidden(timeout=PATIENCE)
         offline.page.get_by_role("tab", name="Lessons").click()
@@ -46,6 +46,18 @@ def test_a_link_restores_every_page(offline):
         assert offline.headline() and not offline.page.locator(".problem").locator("visible=true").count()
         if page == "spectrum":
             offline.until("model('plane').x_range.start == -1 && model('plane cursor').data.x[0] == 0.5")
+
+
+def test_pages_fit_a_phone_and_open_at_their_top(offline):
+    offline.page.set_viewport_size({"width": 390, "height": 700})
+    offline.open("page=spectral-type&source=torus&count=2000")
+    stage = offline.page.locator("main")
+    assert stage.evaluate("(stage) => stage.scrollWidth <= stage.clientWidth")
+    stage.evaluate("(stage) => stage.scrollTo(0, 200)")
+    offline.tab("Limits")
+    assert stage.evaluate("(stage) => stage.scrollTop") == 0
+    frame = "Bokeh.index.find_one(model('trap')).frame.bbox"
+    offline.until(f"Math.abs({frame}.width - {frame}.height) < 2")  # the unit circle is round
 
 
 @pytest.fixture
@@ -77,6 +89,7 @@ def test_a_shared_server_keeps_visitors_apart_and_strangers_out(shared, browser)
     link = first.page.get_by_role("textbox", name="Link to this view").input_value()
     assert shared.partition("?")[2] in link and "size=10" in link and "key=" not in first.page.url
 
+    first.until("location.search.includes('size=10')")
     with first.page.expect_navigation():
         for end in sockets[0]:
             end.close()

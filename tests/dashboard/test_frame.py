@@ -7,7 +7,7 @@ from bokeh.core.has_props import HasProps
 from bokeh.document import Document
 from bokeh.model import util
 
-from headless import opened
+from headless import opened, settle
 from koopscope_dashboard.hosting import shortcuts
 from koopscope_dashboard.parts import Fold, Ladder, Select, Text
 
@@ -58,3 +58,14 @@ def test_the_shortcuts_send_the_document_that_bokeh_would(monkeypatch):
     monkeypatch.setattr(util, "visit_immediate_value_references", shortcuts.visit_references)
     monkeypatch.setattr(HasProps, "properties_with_values", shortcuts.values_of)
     assert sent() == plain and len(plain[1]) > 200
+
+
+def test_stopped_work_starts_again_on_a_page_that_has_no_source():
+    app = opened("page=limits")
+    with app.store.activity.lock:
+        app.page.options.effort = 3
+        app.store.activity.interrupt()
+    assert app.retry.visible and app.page.headline.lead == "Fooled."
+    app.retry.press()
+    settle(app.store.activity)
+    assert app.page.headline.lead == "Found." and not app.retry.visible

@@ -178,3 +178,18 @@ def test_a_file_too_large_to_load_is_served_and_analysed_in_place(tmp_path, monk
         app.store.page = key
         settle(app.store.activity)
         assert app.problem.words == "" and "12.6" in app.page.headline.words
+
+
+def test_a_stopped_correction_is_made_on_trying_again(tides):
+    app = dropped(opened("page=your-data&count=100"), tides)
+    with app.store.activity.lock:
+        app.store.inbox.correct("remove", "trend")
+        app.store.activity.interrupt()
+    app.retry.press()
+    settle(app.store.activity)
+    assert "read.remove=trend" in app.tools.address
+
+
+def test_a_preview_is_titled_with_any_name():
+    chart = preview.series(np.arange(3), np.arange(3), "time", "{a} {")
+    assert preview.hv.render(chart).title.text == "{a} {"

@@ -22,6 +22,11 @@ parts.select = ({ model }) => {
 parts.chips = ({ model }) => {
   const chosen = () => model.value ?? []
   const menu = make("select", { onchange: () => (model.value = [...chosen(), model.options[menu.value][1]]) })
+  menu.onkeydown = (event) => {
+    if (!event.key.startsWith("Arrow")) return
+    event.preventDefault() // on a closed menu, each press would add an entry
+    menu.showPicker()
+  }
   const chips = make("span")
   const chip = ([label, value]) => {
     const onclick = () => ((model.value = chosen().filter((other) => other !== value)), menu.focus({ preventScroll: true }))
@@ -60,5 +65,11 @@ parts.tabs = ({ model }) => {
     const next = { ArrowLeft: target.previousSibling ?? last, ArrowRight: target.nextSibling ?? first }
     next[key]?.focus()
   }
+  const centre = () => {
+    const open = list.children[placeOf(model, model.value)]
+    if (open) list.scrollLeft = open.offsetLeft - list.offsetLeft + (open.offsetWidth - list.offsetWidth) / 2
+  }
+  model.on("value", centre)
+  new ResizeObserver(centre).observe(list)
   return buttonsFor(model, list, (isOpen) => ({ role: "tab", ariaSelected: isOpen, tabIndex: isOpen ? 0 : -1 }))
 }

@@ -10,13 +10,19 @@ function fillTrack(track, { min, max }, from, to) {
 parts.slider = ({ model }) => {
   const [input, reading] = [make("input", { type: "range" }), make("b")]
   const track = make("div", { className: "track" }, input)
-  input.oninput = () => (model.value = model.rungs ? model.rungs[input.value] : input.valueAsNumber)
-  follow(model, ["value", "start", "end", "step", "reading", ...(model.rungs ? ["rungs"] : [])], () => {
-    const { rungs, start, end, step, value } = model
+  let rungs
+  let isHeld = false // new rungs wait, or the thumb would jump under the pointer
+  const draw = () => {
+    const { start, end, step, value } = model
+    if (!isHeld) rungs = model.rungs
     Object.assign(input, rungs ? { max: rungs.length - 1, value: rungs.indexOf(value) } : { min: start, max: end, step, value })
     reading.textContent = input.ariaValueText = model.reading || (rungs?.includes(value) || value !== null ? figureOf(value) : "…")
     fillTrack(track, input, input.min, input.value)
-  })
+  }
+  input.oninput = () => (model.value = rungs ? rungs[input.value] : input.valueAsNumber)
+  input.onpointerdown = () => (isHeld = true)
+  input.onpointerup = input.onpointercancel = input.onblur = () => setTimeout(() => ((isHeld = false), draw()))
+  follow(model, ["value", "start", "end", "step", "reading", ...(model.rungs ? ["rungs"] : [])], draw)
   return labelled(model, [input], track, ": ", reading)
 }
 

@@ -8,12 +8,13 @@ function plotTheme() {
     [`${prefix}text-font-size`]: `${size}px`,
     [`${prefix}text-font-style`]: "normal",
   })
+  const keySize = innerWidth < 500 ? 10 : 12 // a row of keys does not wrap
   const unseen = (...names) => Object.fromEntries(names.map((name) => [`${name}-alpha`, "0"]))
   return {
     Axis: { ...words("major-label-", quiet, 12), ...words("axis-label-", ink, 13), ...unseen("axis-line", "major-tick-line", "minor-tick-line") },
     Grid: { "grid-line-color": rule },
     Title: words("", ink, 13),
-    Legend: { ...words("label-", ink, 12), ...words("title-", quiet, 12), ...unseen("border-line", "background-fill"), "inactive-fill-color": paper },
+    Legend: { ...words("label-", ink, keySize), ...words("title-", quiet, 12), ...unseen("border-line", "background-fill"), "inactive-fill-color": paper },
     ColorBar: unseen("background-fill", "bar-line"),
     Figure: { "background-fill-color": paper, "border-fill-color": paper, ...unseen("outline-line") },
   }

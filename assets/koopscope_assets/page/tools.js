@@ -7,6 +7,7 @@ const ICONS = {
 }
 const PRINT_SCALE = 4 // a 650-pixel figure becomes 22 cm at 300 dots an inch
 const RETRY_MS = 2000
+const ADDRESS_AFTER_MS = 120 // browsers refuse to change the address more than about ten times a second
 const STOP_AFTER_MS = 1500 // quicker work never flashes the button
 
 function save(blob, name) {
@@ -37,7 +38,7 @@ function reloadWhenBack(notice) {
 }
 
 parts.tools = ({ model, view }) => {
-  const dialog = make("dialog", { onclick: (event) => event.target === dialog && dialog.close() })
+  const dialog = make("dialog", { onclick: (event) => void (event.target === dialog && dialog.close()) })
   const [tables, message] = [make("div"), make("p", { className: "quiet", role: "status" })]
   const lost = make("p", { className: "lost", role: "alert", hidden: true }, "The connection was lost. This view returns when it does.")
   const button = (label, onclick, more = {}) => make("button", { onclick, ...more }, label)
@@ -97,7 +98,12 @@ parts.tools = ({ model, view }) => {
   })
 
   // Panel's own syncing would add a history entry for every step of a slider.
-  follow(model, ["address"], () => history.replaceState(null, "", "?" + model.address))
+  let addressing
+  follow(model, ["address"], () => {
+    clearTimeout(addressing)
+    addressing = setTimeout(() => history.replaceState(null, "", "?" + model.address), ADDRESS_AFTER_MS)
+  })
+  model.on("page", () => document.querySelector("main").scrollTo(0, 0))
   follow(model, ["dark"], () => useTheme(model.dark))
   applyInOrder(view.model.document)
   view.model.document.on_event("connection_lost", () => reloadWhenBack(lost))

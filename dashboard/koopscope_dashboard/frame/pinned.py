@@ -19,7 +19,7 @@ class Pinned(Part):
         super().__init__(visible=False, styles={"flex": "1 1 clamp(300px, 38%, 720px)", "min-width": "0"})
 
     def pin(self, caption: list[str]) -> None:
-        self.param.update(caption=caption, pins=self.pins + 1, visible=True)
+        self.param.update(caption=caption, pins=self.pins + 1, visible=True, css_classes=["pinning"])
 
     def _handle_msg(self, _: Any) -> None:
-        self.visible = False
+        self.param.update(visible=False, css_classes=[])

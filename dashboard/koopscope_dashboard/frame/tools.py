@@ -18,6 +18,7 @@ from koopscope_dashboard.work.jobs import Job, Work
 
 class Tools(Part):
     address = param.String(doc="The query that describes the present view.")
+    page = param.String(doc="A new one is shown from its top.")
     origin = param.String(doc="What a shared link starts with; empty for the browser's own.")
     secret = param.String()
     dark = param.Boolean(False)

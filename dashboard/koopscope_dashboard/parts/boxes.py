@@ -14,15 +14,14 @@ def stacked(*parts: Any, **layout: Any) -> pn.Column:
     return pn.Column(*parts, **(FILLING | layout))
 
 
+class _WrappingRow(pn.Row):
+    def _compute_sizing_mode(self, children: Any, props: Any) -> dict[str, Any]:
+        return {}  # Panel would keep it, and every box around it, as wide as all its parts in one line
+
+
 def wrapping(*parts: Any, gap: str = "0", align: str = "flex-start", **layout: Any) -> pn.Row:
     """A row that goes on in the next line. Give each part a width, or a `flex` among its styles."""
-    styles = {
-        "flex-wrap": "wrap",
-        "gap": gap,
-        "align-items": align,
-        "min-width": "0",
-    }  # Panel's is the sum of the parts
-    return pn.Row(*parts, styles=styles, **(FILLING | layout))
+    return _WrappingRow(*parts, styles={"flex-wrap": "wrap", "gap": gap, "align-items": align}, **(FILLING | layout))
 
 
 class Disclosure(Widget):

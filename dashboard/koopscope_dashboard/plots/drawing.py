@@ -65,7 +65,7 @@ class Drawing:
         """
         self.figure.update(**{f"min_border_{side}": pixels for side, pixels in borders.items()})
         sides, ends = borders["left"] + borders["right"], borders["top"] + borders["bottom"]
-        frame = f"min({height}, ({width} - {sides}px) / {aspect:g})"
+        frame = f"min({height}, (min({width}, 100cqw) - {sides}px) / {aspect:g})"
         size = {"width": f"calc({frame} * {aspect:g} + {sides}px)", "height": f"calc({frame} + {ends}px)"}
         self.view.styles = size | {"flex": "none"}
 

@@ -20,6 +20,7 @@ MARKS = {
 DIAMOND = {"marker": "diamond", "size": 9, "fill_color": "white", "line_width": 0.6}
 CURSOR = {"marker": "circle_cross", "size": 20, "fill_color": None, "line_width": 1.6}
 BADGE = {"text_font_size": "12px", "padding": 4, "border_radius": 4, "background_fill_alpha": 0.9}
+CROWD, CROWDED_SIZE = 400, 3.5  # more diamonds than this fill a region, and must leave its contours in sight
 BOUNDED = "spectrum, with bounds"
 
 
@@ -44,6 +45,7 @@ class Plane(Drawing):
         discs = self.layer("spectrum", models.Circle, radius=field("bound"), **dotted)
         edge = self.layer("tolerance", models.Line, line_color=style.RED, line_width=2)
         points = self.layer("spectrum", models.Scatter, line_color=INK, **DIAMOND)
+        self._diamond = points.glyph
         marks = {name: self.layer(name, models.Scatter, line_color=INK, **MARKS[name]) for name in reversed(MARKS)}
         on_paper = {"text_color": INK, "background_fill_color": PAPER, "background_fill_alpha": 0.8}
         self.layer("labels", models.Text, **LABEL, **on_paper)
@@ -101,6 +103,7 @@ class Plane(Drawing):
             return
         values, bound, residual = (points[name].values for name in ("value", "error_bound", "residual"))
         self.put("spectrum", values.real, values.imag, bound=bound, residual=residual)
+        self._diamond.size = CROWDED_SIZE if len(values) > CROWD else DIAMOND["size"]
         self._key.label = value(BOUNDED if points.attrs["bounded"] else "Algorithm 1 (no bounds)")
 
     def show_cursor(self, z: complex) -> None:

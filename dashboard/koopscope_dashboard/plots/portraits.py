@@ -44,7 +44,7 @@ def _disk(family: TwistedDisk, effort: int) -> Portrait:
         for disk in (family, family.decoy)
     )
     core = (1 - effort / HALVINGS) * RIM
-    title = "Where ten spokes land (radius on a logarithmic scale)"
+    title = "Where ten spokes land (logarithmic radius)"
     return Portrait(title, system - APART, decoy + APART, _joined(core - APART, core + APART), PAIR)
 
 

@@ -32,7 +32,8 @@ def charts(values: xr.DataArray, time_unit: str = "step") -> list[hv.Element]:
 
 def series(times: np.ndarray, values: np.ndarray, time_label: str, name: str) -> hv.Element:
     kept = extremes(values := values.astype(float))
-    labels = {"xlabel": time_label, "ylabel": style.literal(name)}
+    title = style.literal(name).replace("{", "{{").replace("}", "}}")  # HoloViews formats it
+    labels = {"xlabel": time_label, "ylabel": "", "yticks": 3, "title": title}  # the chart is too low for a long label
     return hv.Curve((times[kept], values[kept])).opts(color=style.BLUE, line_width=1, **labels, **style.CHART)
 
 

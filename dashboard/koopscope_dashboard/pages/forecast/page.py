@@ -137,6 +137,7 @@ class ForecastPage(Page):
         else:
             charts = [self._fan_view, self.density.view, self.errors.view]
         charts += self.accuracy.views if is_sea_ice(data) else []
+        self.errors.level_with(HEIGHT if choices.is_map(data) and not is_sea_ice(data) else None)
         if charts != self._charts.objects:
             self._foot.objects = [self.caption, self.maps.buttons] if choices.is_map(data) else [self.caption]
             self._charts.objects = charts

@@ -18,6 +18,10 @@ class Errors:
         self.chart = ErrorChart(HEIGHT)
         self.view = stretching(self.chart.view, basis=500)
 
+    def level_with(self, height: str | None) -> None:
+        """Take the height of the chart beside it, or else its own."""
+        self.chart.figure.styles = self.chart.figure.styles | {"height": height or HEIGHT}
+
     def show(self, findings: Findings) -> None:
         errors, across = _timed(findings, "error")
         title = f"Error in tests from {findings.skill.sizes['start']:,} earlier starts"

@@ -21,6 +21,7 @@ class Steering:
         self.partial = control(Switch, "partial", visible=False)
         times = self.start, self.horizon, self.lead
         self.view = stacked(*times, self.method, self.cut, self.variable, self.partial, self.third_map)
+        self.offer(list(METHODS))
 
     def _move_start(self, row: int) -> None:
         if self._data is not None:

@@ -1,4 +1,4 @@
-"""Tick what is known about a system, and read what the theorems promise."""
+"""Say what is known about a system, and read what the theorems promise."""
 
 from functools import partial
 from itertools import product
@@ -80,7 +80,7 @@ class Guide(View):
         if advice.family:
             self.example.label = f"See the trap: {FAMILIES[advice.family].title.lower()}"
         bound = "comes with an error bound" if advice.bounded else "cannot come with an error bound"
-        words = f"With what is ticked, an answer for the {question} {bound}."
+        words = f"With what is switched on, an answer for the {question} {bound}."
         arguments = ", ".join([repr(question), *(f"{name}=True" for name in facts)])
         self.publish(
             f"{LIMITS[advice.limits]}.",

@@ -37,7 +37,9 @@ class Resonances(View):
         self.plane = page.themed(AnswerPlane("resonances", "resonances", edmd="EDMD, with infinite data"))
         self.charts = [LiveChart(room(less=280, share=0.5, least=200)) for _ in range(2)]
         self._topic_below = ""
-        self.topic = page.control(Segments, "topic", options=self.options.param.topic.names, margin=(0, 0, 4, 62))
+        self.topic = page.control(
+            Segments, "topic", options=self.options.param.topic.names, margin=(0, 0, 4, 0), align="center"
+        )
         self.view = measured(columns(self.plane.view, stretching(self.topic, *(chart.view for chart in self.charts))))
 
     def work(self, options: LimitsOptions) -> Work:

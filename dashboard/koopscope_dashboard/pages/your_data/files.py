@@ -32,7 +32,7 @@ FORMATS = [
         "Files go only to the computer that serves this page, stay yours alone, and are deleted when you leave",
     ),
 ]
-PREVIEW_HEIGHT = 480
+PREVIEW_HEIGHT = 560
 
 
 class FileCard(Card):
@@ -103,7 +103,7 @@ class FileCard(Card):
     def _show(self, reading: Any, pictures: list[Any]) -> None:
         self._previewed = reading
         is_field = reading.values is not None and reading.values.ndim > 2
-        heights = [340, 140] if is_field else [min(PREVIEW_HEIGHT // max(len(pictures), 1), 320)] * len(pictures)
+        heights = [340, 170] if is_field else [min(PREVIEW_HEIGHT // max(len(pictures), 1), 320)] * len(pictures)
         charts = [LiveChart(f"{height}px") for height in heights]
         for chart, picture in zip(charts, pictures, strict=True):
             chart.replace(picture)
