@@ -12,7 +12,7 @@ from koopscope.data.appending import appended
 from koopscope.data.snapshots import require_snapshots
 from koopscope.dictionaries import Dictionary, choose
 from koopscope.dictionaries.given import Given
-from koopscope.errors import DataError, require_number
+from koopscope.errors import DataError, is_number, require_number
 from koopscope.estimation.estimate import Estimate
 from koopscope.estimation.holdout import DEFAULT_SHARE
 from koopscope.estimation.noise_floor import Floor, noise_floor, unmeasured
@@ -176,7 +176,7 @@ class Model:
 
     def pseudomode(self, z: complex, samples: int = 20_000) -> xr.Dataset:
         """The most coherent function at any point `z`, with its held-out residual and coherence time."""
-        if np.ndim(z) or np.asarray(z).dtype.kind not in "iufc" or not np.isfinite(z):
+        if not (is_number(z, "iufc") and np.isfinite(z)):
             raise DataError(f"z must be a finite complex number, not {z!r}.")
         h, vector = self.pencil.minimise(complex(z))
         return pseudomodes.describe(self.estimate, self.dictionary.window, complex(z), vector, samples).assign(h=h)

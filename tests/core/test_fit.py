@@ -9,6 +9,7 @@ import koopscope as ks
 from koopscope.dictionaries import POD, Delays, Fourier, Kernel, Polynomials, RadialBasis
 from koopscope.dictionaries.kernel import KERNELS
 from koopscope.dictionaries.radial_values import radial_values
+from koopscope.estimation.basis import Basis
 from koopscope.estimation.holdout import split
 from koopscope.estimation.moments import accumulate
 from obvious import fitted_values, nearest, orthonormalised, residual_at
@@ -230,6 +231,15 @@ def test_sums_along_runs_equal_the_plain_products(kind, length):
     moments = accumulate(lambda rows: data.states[rows], 4, data.geometry, split(data, 1, 0)[0])
     for found, left, right in (moments.xx, data.x, data.x), (moments.xy, data.x, data.y), (moments.yy, data.y, data.y):
         assert found == pytest.approx(left.conj().T @ right, abs=1e-10)
+
+
+def test_indicator_functions_give_the_transition_matrix():
+    class Indicators(ks.dictionaries.Dictionary):
+        def bind(self, data, fitted):
+            return Basis(lambda rows: data.states[rows] == [0, 1], 2, "indicators")
+
+    pairs = ks.fit(series(np.arange(300) % 3), Indicators()).eigenpairs(np.array(0.1), floor=False)
+    assert nearest(pairs["eigenvalue"], np.exp(2j * np.pi / 3 * np.arange(3))).max() < 1e-9
 
 
 def test_real_functions_of_complex_data_give_each_direction_of_turning_its_own_energy_and_map():

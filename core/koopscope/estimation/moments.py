@@ -64,6 +64,7 @@ def _of_pairs(features: Features, geometry: Geometry, pairs: Pairs, size: int) -
 def _of_batch(features: Features, geometry: Geometry, pairs: Pairs, batch: Batch) -> Moments:
     rows, weights = batch.rows, pairs.weights_of(batch)
     values = features(rows)
+    values = values.astype(np.result_type(values, float), copy=False)  # a user's functions may be indicators
     x, y = values[batch.x], values[batch.y]
     coordinates = geometry.coordinates(rows[batch.x])
     if pairs.weights is None:

@@ -1,13 +1,12 @@
 """What a method is asked for, and the pieces that methods share."""
 
 from dataclasses import dataclass
-from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
 
 from koopscope import memory
-from koopscope.errors import DataError
+from koopscope.errors import DataError, is_number
 from koopscope.forecasting.lines import Lines, fit_lines
 from koopscope.forecasting.past import Past, checked_leads
 from koopscope.lazy import lazy
@@ -33,7 +32,7 @@ class Task:
     @classmethod
     def ahead_of(cls, past: Past, steps: int, tolerance: float | None = None) -> "Task":
         """Every cell at the `steps` after the past's start, from the last row that was known there."""
-        if tolerance is not None and not (isinstance(tolerance, Real) and tolerance > 0):
+        if tolerance is not None and not (is_number(tolerance) and tolerance > 0):
             raise DataError(f"The tolerance must be a positive number, not {tolerance!r}.")
         leads = checked_leads(past, steps)
         memory.require(lambda count: 96.0 * count * past.data.layout.grid.size, steps, "steps")

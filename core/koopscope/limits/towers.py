@@ -6,13 +6,12 @@ orthonormal and the snapshots need not be normalised.
 """
 
 from collections.abc import Callable, Sequence
-from numbers import Real
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from koopscope.errors import DataError, require_number
+from koopscope.errors import DataError, is_number, require_number
 from koopscope.model import Model
 from koopscope.progress import checkpoint
 
@@ -50,7 +49,7 @@ def residual_history(features: Features, counts: Sequence[int], size: int, toler
     """h over ("count", "im", "re"), on as much of the grid as can come below `tolerance`."""
     if not callable(features):
         raise DataError("features must be a function of the size and the count, such as IntervalMap().features.")
-    if not (isinstance(tolerance, Real) and 0 < float(tolerance) <= 1):
+    if not (is_number(tolerance) and 0 < float(tolerance) <= 1):
         raise DataError(f"The tolerance must be above 0 and at most 1, not {tolerance!r}.")
     if np.ndim(counts) != 1 or not len(counts) or counts[0] < 1 or any(np.diff(counts) <= 0):
         raise DataError(f"The snapshot counts must be a rising list, such as [100, 1_000, 10_000], not {counts!r}.")

@@ -1,13 +1,12 @@
 """The table of eigenpairs, and the verdict on each."""
 
-from numbers import Real
 from operator import call
 from typing import Any
 
 import numpy as np
 import xarray as xr
 
-from koopscope.errors import DataError
+from koopscope.errors import DataError, is_number
 from koopscope.estimation.basis import times
 from koopscope.estimation.estimate import Estimate
 from koopscope.estimation.noise_floor import CLEARANCE, Floor
@@ -64,9 +63,9 @@ def tabulate(estimate: Estimate) -> Table:
 
 def judge(table: Table, estimate: Estimate, floor: Floor, tolerance: float, **attrs: object) -> xr.Dataset:
     """The table with its verdicts, verified modes first. This is only comparisons, so it is instant."""
-    if not (isinstance(tolerance, Real) and float(tolerance) > 0):
+    if not (is_number(tolerance) and tolerance > 0):
         raise DataError(f"The tolerance must be a positive number, not {tolerance!r}.")
-    column = table["column"]
+    column, tolerance = table["column"], float(tolerance)
     residual, level = estimate.worse_residuals[column], np.where(column >= 0, floor.level[column], np.nan)
     too_slow = _too_slow(table, estimate) & (table["residual"] > EXACT)
     rules = [

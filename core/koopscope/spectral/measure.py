@@ -1,13 +1,12 @@
 """The spectral measure μ of an observable g: ⟨Kˡg, g⟩ = ∫ exp(iℓθ) dμ(θ)."""
 
 from dataclasses import dataclass
-from numbers import Real
 
 import numpy as np
 import scipy.fft
 import xarray as xr
 
-from koopscope.errors import DataError
+from koopscope.errors import DataError, is_number
 from koopscope.lazy import lazy
 from koopscope.spectral.kernels import HIGHEST_ORDER, REACH, attenuation
 
@@ -62,7 +61,7 @@ class Measure:
         Where μ has a smooth density the error is O(ε^order); an eigenvalue is a peak that grows as 1/ε.
         """
         smoothing = DEFAULT_WIDTHS * self.finest if smoothing is None else smoothing
-        if not (isinstance(smoothing, Real) and 0 < float(smoothing) < np.inf):
+        if not (is_number(smoothing) and 0 < float(smoothing) < np.inf):
             raise DataError(f"The smoothing is a positive width in radians per step, such as 0.01, not {smoothing!r}.")
         if order not in range(1, HIGHEST_ORDER + 1):
             raise DataError(f"The kernel's order is a whole number from 1 to {HIGHEST_ORDER}, not {order!r}.")
