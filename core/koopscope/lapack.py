@@ -1,4 +1,4 @@
-"""LAPACK by way of the routines that SciPy exports for Cython, because its Python wrappers keep the GIL."""
+"""BLAS and LAPACK by way of the routines that SciPy exports for Cython, because its Python wrappers keep the GIL."""
 
 import ctypes
 from collections.abc import Callable
@@ -10,13 +10,15 @@ from numba.extending import get_cython_function_address
 Argument = bytes | int | np.ndarray
 
 
-def lapack(name: str, dtype: np.dtype, *arguments: Argument) -> bool:
-    """Call the routine for `dtype`, and say whether it succeeded. Arrays are passed as they lie.
+def blas(name: str, dtype: np.dtype, *arguments: Argument) -> None:
+    """Call the routine for `dtype`; `name` lacks the letter of its precision. Arrays are passed as they lie."""
+    _routine("blas", name, dtype, len(arguments))(*map(_pointer, arguments))
 
-    `name` lacks the letter of its precision, and `arguments` the last one, `info`, if there is one.
-    """
+
+def lapack(name: str, dtype: np.dtype, *arguments: Argument) -> bool:
+    """The same, without the last argument, `info`, if it has one. Returns whether the routine succeeded."""
     info = ctypes.c_int()
-    _routine(name, dtype, len(arguments) + 1)(*map(_pointer, arguments), ctypes.byref(info))
+    _routine("lapack", name, dtype, len(arguments) + 1)(*map(_pointer, arguments), ctypes.byref(info))
     return info.value == 0
 
 
@@ -27,7 +29,7 @@ def _pointer(argument: Argument) -> object:
 
 
 @cache
-def _routine(name: str, dtype: np.dtype, arguments: int) -> Callable[..., None]:
+def _routine(library: str, name: str, dtype: np.dtype, arguments: int) -> Callable[..., None]:
     prefix = {"float32": "s", "float64": "d", "complex64": "c", "complex128": "z"}[dtype.name]
-    address = get_cython_function_address("scipy.linalg.cython_lapack", prefix + name)
+    address = get_cython_function_address(f"scipy.linalg.cython_{library}", prefix + name)
     return ctypes.CFUNCTYPE(None, *[ctypes.c_void_p] * arguments)(address)
