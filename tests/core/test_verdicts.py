@@ -113,6 +113,7 @@ def test_verdicts_wait_for_the_floor():
 
 def test_the_summary_tells_a_continuous_spectrum_from_lines():
     assert "looks continuous" in ks.fit(ks.systems.Duffing().sample(20_000)).summary()
+    assert "continuous" not in ks.fit(ks.systems.Torus().sample(2_000), Delays(100)).summary()
     lines = ks.fit(series(two_tones(0, level=0), dt=0.1, time_unit="s")).summary()
     assert lines == "4 of 4 eigenvalues are verified; the strongest has a period of 2.03 s."
 

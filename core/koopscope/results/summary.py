@@ -87,5 +87,7 @@ def _continuity(pairs: xr.Dataset, circle: xr.DataArray) -> str:
     if np.mean(low & (distance > 2 * circle.values)) * 2 * np.pi < max(4 * tolerance, 0.4):
         return ""
     extent = "all round" if low.all() else f"along {low.mean():.0%} of"
-    subject = "the rest of the spectrum" if (pairs["verified"] & pairs["oscillating"]).any() else "the spectrum"
-    return f"The residual stays within the tolerance {extent} the unit circle, so {subject} looks continuous."
+    finding = f"The residual stays within the tolerance {extent} the unit circle"
+    if (pairs["verified"] & pairs["oscillating"]).any():  # the combinations of two lines would fill the circle too
+        return f"{finding}, so the rest may be noise, chaos or further lines."
+    return f"{finding}, so the spectrum looks continuous."
