@@ -31,6 +31,7 @@ sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from driving import KOOPSCOPE, PATIENCE, Visitor, chromium, serving
 
 THOMAS = "x' = sin(y) - 0.18 x; y' = sin(z) - 0.18 y; z' = sin(x) - 0.18 z"
+FAR_BEHIND = 3  # times the fastest peer
 FOLDER = tempfile.TemporaryDirectory()
 
 
@@ -161,14 +162,20 @@ SIZES = {
 
 
 def fastest_peer(inputs, pythons):
-    """Its name and time, and the least time of any peer's script from its start to its first answer."""
+    """Its name and time, and the least time of any peer's script from its start to its first answer.
+
+    A peer that fails, or is far behind, is taken out of `pythons`, and so is not tried on a larger size.
+    """
     np.savez(path := Path(FOLDER.name, "inputs.npz"), **inputs)
     times, scripts = {}, []
     for peer, python in pythons.items():
         start = time.time()
-        printed = subprocess.check_output([python, Path(__file__).with_name("peers.py"), peer, path])
-        ready, times[peer] = map(float, printed.split())
+        run = subprocess.run([python, Path(__file__).with_name("peers.py"), peer, path], stdout=subprocess.PIPE)
+        ready, times[peer] = (np.inf, np.inf) if run.returncode else map(float, run.stdout.split())
         scripts.append(ready - start)
+    print({peer: round(elapsed, 3) for peer, elapsed in times.items()}, file=sys.stderr)
+    for peer in [peer for peer in times if times[peer] > FAR_BEHIND * min(times.values())]:
+        del pythons[peer]
     return min(times, key=times.get), min(times.values()), min(scripts)
 
 
@@ -222,12 +229,13 @@ def main(words):
             visitor = Visitor(browser, stack.enter_context(serving())[0]).open()
         print("| Feature | Size | Library | Beside | Ratio | Command line | Browser |\n|---|---|---|---|---|---|---|")
         for feature in [one for one in SIZES if one.__name__ in words] or SIZES:
+            rivals = dict(pythons)
             for row, size in enumerate(SIZES[feature]):
                 case, (title, _, baseline) = feature(size), feature.__doc__.partition(" | ")
                 row or case.ours()  # loads whatever the feature needs
                 ours, command, page = seconds(case.ours), "", ""
                 if isinstance(case.theirs, dict):
-                    beside, theirs, script = fastest_peer(case.theirs, pythons)
+                    beside, theirs, script = fastest_peer(case.theirs, rivals)
                 else:
                     beside, theirs, script = baseline * (not row), seconds(case.theirs), None
                 if visitor and case.command:
