@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import xarray as xr
 
+from koopscope.data.blocks import each_block
+
 WIDEST_TABLE = 32  # more unnamed columns than this are cells of one field, in one unit
 
 
@@ -66,7 +68,9 @@ class Layout:
         return self.label(full, dimension)
 
     def blank(self, count: int, dtype: np.dtype) -> np.ndarray:
-        return np.full((count, self.grid.size), np.nan, np.result_type(dtype, np.float32))
+        maps = np.empty((count, self.grid.size), np.result_type(dtype, np.float32))
+        each_block(lambda rows: maps[rows].fill(np.nan), maps)
+        return maps
 
     def label(self, full: np.ndarray, dimension: str) -> xr.DataArray:
         """Rows with a value for every cell, as maps."""

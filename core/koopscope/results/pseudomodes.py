@@ -57,6 +57,7 @@ def describe(estimate: Estimate, window: int, z: complex, vector: np.ndarray, sa
     )
     # The phase is arbitrary: turn it so that the real part shows as much as it can.
     values *= np.exp(-0.5j * np.angle(np.sum(values**2)))
+    values *= np.copysign(1, values.real[np.abs(values.real).argmax()])  # and the same way up every time
     residual, error = (float(part[0]) for part in checked_residuals(estimate, vector, np.array([z])))
     steps, basis = coherent_steps(z, residual), "worst case"
     unbroken = max(np.split(values, np.flatnonzero(np.diff(rows) > 1) + 1), key=len)
