@@ -123,9 +123,8 @@ class Model:
         """
         held_out = self.estimate.held_out
         about = {"dictionary": self.description, "rank": self.rank, "held_out_pairs": held_out.count if held_out else 0}
-        return judge(
-            self._table, self.estimate, self._floor if floor else unmeasured(self.estimate), tolerance, **about
-        )
+        level = self._floor if floor else unmeasured(self.estimate)
+        return judge(self._table, self.estimate, level, tolerance, **about)
 
     def distinct(self, pairs: xr.Dataset) -> xr.Dataset:
         """`pairs` with only the upper mode of each conjugate pair, where the data is real."""

@@ -43,12 +43,7 @@ class Estimate:
     @classmethod
     @single_threaded_blas()
     def of(
-        cls,
-        data: Snapshots,
-        dictionary: Bindable,
-        holdout: float,
-        measure_preserving: bool,
-        groups: int = GROUPS,
+        cls, data: Snapshots, dictionary: Bindable, holdout: float, measure_preserving: bool, groups: int = GROUPS
     ) -> "Estimate":
         fitted, held_out = split(data, dictionary.window, holdout)
         per_entry = data.geometry.dtype.itemsize * (MATRICES + 8 * worker_count())
