@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from koopscope import memory
-from koopscope.errors import DataError, is_number
+from koopscope.errors import DataError
 from koopscope.forecasting.lines import Lines, fit_lines
 from koopscope.forecasting.past import Past, checked_leads
 from koopscope.lazy import lazy
+from koopscope.results.eigenpairs import require_tolerance
 
 
 class Prediction(NamedTuple):
@@ -32,8 +33,8 @@ class Task:
     @classmethod
     def ahead_of(cls, past: Past, steps: int, tolerance: float | None = None) -> "Task":
         """Every cell at the `steps` after the past's start, from the last row that was known there."""
-        if tolerance is not None and not (is_number(tolerance) and tolerance > 0):
-            raise DataError(f"The tolerance must be a positive number, not {tolerance!r}.")
+        if tolerance is not None:
+            require_tolerance(tolerance)
         leads = checked_leads(past, steps)
         memory.require(lambda count: 96.0 * count * past.data.layout.grid.size, steps, "steps")
         return cls(past, np.array([len(past.values) - 1]), past.wait + leads, True, tolerance)

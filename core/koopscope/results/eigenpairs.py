@@ -61,10 +61,14 @@ def tabulate(estimate: Estimate) -> Table:
     return {name: values[order] for name, values in table.items()}
 
 
-def judge(table: Table, estimate: Estimate, floor: Floor, tolerance: float, **attrs: object) -> xr.Dataset:
-    """The table with its verdicts, verified modes first. This is only comparisons, so it is instant."""
+def require_tolerance(tolerance: float) -> None:
     if not (is_number(tolerance) and tolerance > 0):
         raise DataError(f"The tolerance must be a positive number, not {tolerance!r}.")
+
+
+def judge(table: Table, estimate: Estimate, floor: Floor, tolerance: float, **attrs: object) -> xr.Dataset:
+    """The table with its verdicts, verified modes first. This is only comparisons, so it is instant."""
+    require_tolerance(tolerance)
     column, tolerance = table["column"], float(tolerance)
     residual, level = estimate.worse_residuals[column], np.where(column >= 0, floor.level[column], np.nan)
     too_slow = _too_slow(table, estimate) & (table["residual"] > EXACT)
